@@ -1,0 +1,48 @@
+"""Names for array types, and the few array idioms that several layers share."""
+
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+Ints: TypeAlias = NDArray[Any]
+Floats: TypeAlias = NDArray[Any]
+Bools: TypeAlias = NDArray[np.bool_]
+Bytes: TypeAlias = NDArray[np.uint8]
+Matrix: TypeAlias = "Floats | csr_array"
+
+
+def offsets(sizes: Ints) -> Ints:
+    """Where each of a series of runs starts, and where the last ends."""
+    bounds = np.zeros(len(sizes) + 1, np.int64)
+    np.cumsum(sizes, out=bounds[1:])
+    return bounds
+
+
+def ranges(starts: Ints, stops: Ints) -> Ints:
+    """All of `range(start, stop)` for each pair, end to end."""
+    sizes = stops - starts
+    bounds = offsets(sizes)
+    return np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], sizes)
+
+
+def largest(scores: Floats, most: int) -> Ints:
+    """Indices of the highest scores, best first. Ties go to the lower index, on every machine."""
+    chosen = np.arange(len(scores))
+    if 0 < most < len(scores):
+        chosen = np.flatnonzero(scores >= np.partition(scores, -most)[-most])
+    return chosen[np.argsort(-scores[chosen], kind="stable")[:most]]
+
+
+def unit_rows(matrix: Matrix) -> Matrix:
+    """A copy whose rows have length 1. Zero rows stay zero."""
+    if isinstance(matrix, np.ndarray):
+        norms = np.sqrt(np.einsum("ij,ij->i", matrix, matrix))
+        return matrix / np.where(norms > 0, norms, 1)[:, None]
+    norms = np.sqrt(matrix.power(2).sum(axis=1))
+    unit = matrix.copy()
+    unit.data = unit.data / np.repeat(np.where(norms > 0, norms, 1), np.diff(unit.indptr))
+    return unit

@@ -1,0 +1,1 @@
+"""Facts about entities, predicted from their vectors."""

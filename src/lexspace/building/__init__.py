@@ -1,0 +1,1 @@
+"""From corpus files to a stored space: shards, workers, merging and resuming."""

@@ -1,0 +1,1 @@
+"""Questions about single words: sketches, lines, comparisons and similarity ratings."""

@@ -1,0 +1,1 @@
+"""Spaces of counts or vectors: lookup, weights, reduction, neighbours, storage and exchange."""

@@ -1,0 +1,1 @@
+"""Results as terminal text, JSON, HTML reports and the explorer."""
