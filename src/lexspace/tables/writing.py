@@ -1,0 +1,84 @@
+"""Tables for spreadsheets and scripts, in which a user's text stays text."""
+
+from collections.abc import Sequence
+from typing import IO
+
+import polars as pl
+
+from lexspace.errors import LexspaceError
+from lexspace.files import PathLike, suffix, writing
+from lexspace.tables.numbers import is_number, is_unknown
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet")
+_SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 1_048_575, 16_384, 32_767
+
+
+def write_table(
+    frame: pl.DataFrame, path: PathLike, *, separator: str | None = None, header: Sequence[str] | None = None
+) -> None:
+    """Write CSV, TSV, xlsx or Parquet, as the extension says, whole or not at all.
+
+    To write a `Table` back as it came, pass its `separator` (a .csv file keeps a semicolon) and `header` (which
+    replaces the first names, and may hold empty or equal ones).
+    """
+    if (kind := suffix(path)) not in TABLE_SUFFIXES:
+        raise LexspaceError(f"cannot tell the format of {path}. End its name in one of: {', '.join(TABLE_SUFFIXES)}.")
+    names = [*(header or ()), *frame.columns[len(header or ()) :]]
+    with writing(path) as file:
+        if kind == ".parquet":
+            frame.write_parquet(file)
+        elif kind == ".xlsx":
+            _write_sheet(_flat(frame), names, file, path)
+        else:
+            mark = "\t" if kind != ".csv" else ";" if separator == ";" else ","
+            top = pl.DataFrame([pl.Series(str(at), [name or None], pl.String) for at, name in enumerate(names)])
+            for rows in (top, _flat(frame)):
+                cells = pl.DataFrame([_csv_cells(cells, mark) for cells in rows])
+                file.write(cells.write_csv(separator=mark, include_header=False, quote_style="never").encode())
+
+
+def _flat(frame: pl.DataFrame) -> pl.DataFrame:
+    def flat(cells: pl.Series) -> pl.Series:
+        if isinstance(cells.dtype, pl.Array):
+            cells = cells.arr.to_list()
+        if isinstance(cells.dtype, pl.List):
+            item = pl.element().struct.json_encode() if cells.dtype.inner == pl.Struct else pl.element().cast(pl.String)
+            return cells.list.eval(item).list.join("|")
+        if cells.dtype == pl.Struct:
+            return cells.struct.json_encode()
+        return cells.cast(pl.String) if cells.dtype in (pl.Categorical, pl.Enum) else cells
+
+    return pl.DataFrame([flat(cells) for cells in frame])
+
+
+def _csv_cells(cells: pl.Series, separator: str) -> pl.Series:
+    """An apostrophe keeps a spreadsheet from running a formula, and quotes keep `#` from starting a comment."""
+    if cells.dtype != pl.String:
+        return cells
+    formula = cells.str.contains(r"^\s*[=+\-@]").fill_null(False)
+    if formula.any():
+        cells = ("'" + cells).zip_with(formula & ~is_number(cells) & ~is_unknown(cells), cells).alias(cells.name)
+    return quoted(cells, separator)
+
+
+def quoted(cells: pl.Series, separator: str) -> pl.Series:
+    """Text cells, in quotes where `read_table` needs them."""
+    needs = cells.str.contains(rf'["\n\r\t{separator}]|^\s*#').fill_null(False)
+    return ('"' + cells.str.replace_all('"', '""', literal=True) + '"').zip_with(needs, cells).alias(cells.name)
+
+
+def _write_sheet(frame: pl.DataFrame, names: Sequence[str], file: IO[bytes], path: PathLike) -> None:
+    from xlsxwriter import Workbook
+
+    too_long = any((cells.str.len_chars() > _CELL_LENGTH).any() for cells in frame if cells.dtype == pl.String)
+    if frame.height > _SHEET_ROWS or frame.width > _SHEET_COLUMNS or too_long:
+        raise LexspaceError(
+            f"{path}: the table, or one of its cells, is too large for a sheet. Write .csv or .parquet."
+        )
+    options = {"constant_memory": True, "nan_inf_to_errors": True, "remove_timezone": True}
+    with Workbook(file, {**options, "default_date_format": "yyyy-mm-dd"}) as book:
+        sheet = book.add_worksheet()
+        sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))  # never a formula or a link
+        sheet.write_row(0, 0, names)
+        for at, row in enumerate(frame.iter_rows(), 1):
+            sheet.write_row(at, 0, row)
