@@ -36,7 +36,7 @@ def read_word_list(source: Any) -> WordList:
         else:
             source = source.items()
     table = _as_table(source, ("word", "class"), "the word list")
-    textual = _text_columns(table)
+    textual = text_columns(table)
     labelled = [column for column in table.named(CLASS_NAMES) if table.cells[column].count()]
     named = table.named(WORD_NAMES) or table.named(ENTITY_NAMES)
     unlabelled = [column for column in textual if column not in labelled] or labelled or table.data_columns
@@ -63,7 +63,7 @@ def parse_word_list(text: str) -> WordList:
 def read_pairs(source: Any) -> pl.DataFrame:
     """Read a file, a frame or a sequence of triples as word1, word2 and rating."""
     table = _as_table(source, ("word1", "word2", "rating"), "the ratings")
-    textual = _text_columns(table)
+    textual = text_columns(table)
     words = named if len(named := table.named(WORD_NAMES)) >= 2 else textual
     rest = [column for column in table.data_columns if column not in words[:2]]
     rated = [column for column in table.named(RATING_NAMES) if column in rest]
@@ -84,7 +84,7 @@ def read_pairs(source: Any) -> pl.DataFrame:
 def read_names(source: Any) -> list[str]:
     """The distinct names of a list, or the entities of a long, wide or World Bank table."""
     table = _as_table(source, ("name",), "the names")
-    textual = _text_columns(table)
+    textual = text_columns(table)
     named = table.named(ENTITY_NAMES) or table.named(WORD_NAMES)
     unclassed = [column for column in textual if column not in table.named(CLASS_NAMES)]
     places = [column for column in table.named(PLACE_NAMES) if _variety(table, column) == 1]
@@ -109,7 +109,7 @@ def _as_table(source: Any, header: tuple[str, ...], name: str) -> Table:
     return Table(name, pl.DataFrame(cells), np.arange(1, len(rows) + 1), header[: len(cells)])
 
 
-def _text_columns(table: Table) -> list[str]:
+def text_columns(table: Table) -> list[str]:
     def is_text(column: str) -> bool:
         if table.cells[column].dtype != pl.String:
             return False

@@ -21,12 +21,15 @@ PARQUET = b"PAR1\x15"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-def read_table(source: Any) -> Table:
-    """Read delimited text, a workbook's first sheet or Parquet, told apart by content; or a pandas or Polars frame."""
+def read_table(source: Any, *, name: str = "the table") -> Table:
+    """Read delimited text, a workbook's first sheet or Parquet, told apart by content; or a pandas or Polars frame.
+
+    Messages call a file by its path, and a frame by `name`.
+    """
     if isinstance(source, Table):
         return source
     if not isinstance(source, str | os.PathLike):
-        return _from_frame(source, "the table")
+        return _from_frame(source, name)
     name, data = str(source), read_bytes(source)
     if data.startswith(_WORKBOOKS):
         return _from_workbook(data, name)

@@ -10,6 +10,7 @@ from lexspace.files import PathLike, suffix, writing
 from lexspace.tables.numbers import is_number, is_unknown
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet")
+_FORMULA = r"\s*[=+\-@]"
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 1_048_575, 16_384, 32_767
 
 
@@ -32,9 +33,19 @@ def write_table(
         else:
             mark = "\t" if kind != ".csv" else ";" if separator == ";" else ","
             top = pl.DataFrame([pl.Series(str(at), [name or None], pl.String) for at, name in enumerate(names)])
-            for rows in (top, _flat(frame)):
-                cells = pl.DataFrame([_csv_cells(cells, mark) for cells in rows])
-                file.write(cells.write_csv(separator=mark, include_header=False, quote_style="never").encode())
+            write_rows(top, file, mark)
+            write_rows(_flat(frame), file, mark)
+
+
+def write_rows(frame: pl.DataFrame, file: IO[bytes], separator: str) -> None:
+    for rows in frame.iter_slices(1 + 2_000_000 // max(frame.width, 1)):
+        cells = pl.DataFrame([_csv_cells(cells, separator) for cells in rows])
+        file.write(cells.write_csv(separator=separator, include_header=False, quote_style="never").encode())
+
+
+def unescaped(cells: pl.Series) -> pl.Series:
+    """Text cells without the apostrophe that `write_rows` puts before a formula."""
+    return cells.str.replace(rf"^'({_FORMULA})", "${1}")
 
 
 def _flat(frame: pl.DataFrame) -> pl.DataFrame:
@@ -55,14 +66,9 @@ def _csv_cells(cells: pl.Series, separator: str) -> pl.Series:
     """An apostrophe keeps a spreadsheet from running a formula, and quotes keep `#` from starting a comment."""
     if cells.dtype != pl.String:
         return cells
-    formula = cells.str.contains(r"^\s*[=+\-@]").fill_null(False)
+    formula = cells.str.contains(f"^{_FORMULA}").fill_null(False)
     if formula.any():
         cells = ("'" + cells).zip_with(formula & ~is_number(cells) & ~is_unknown(cells), cells).alias(cells.name)
-    return quoted(cells, separator)
-
-
-def quoted(cells: pl.Series, separator: str) -> pl.Series:
-    """Text cells, in quotes where `read_table` needs them."""
     needs = cells.str.contains(rf'["\n\r\t{separator}]|^\s*#').fill_null(False)
     return ('"' + cells.str.replace_all('"', '""', literal=True) + '"').zip_with(needs, cells).alias(cells.name)
 

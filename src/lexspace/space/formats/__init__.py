@@ -1,0 +1,1 @@
+"""The files in which vectors and counts are exchanged with other tools."""
