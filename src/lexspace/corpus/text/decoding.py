@@ -8,7 +8,7 @@ from pathlib import Path
 from lexspace.errors import LexspaceError, at_line
 from lexspace.files import reading
 
-LONGEST_LINE = 1_000_000_000  # characters
+LONGEST_LINE = 250_000_000  # characters
 _UNDECODED = re.compile("[\0\udc80-\udcff]")
 _OTHER_FORMATS = {
     "a PDF file": re.compile(rb"%PDF-"),
@@ -31,7 +31,7 @@ def lines(path: Path, encoding: str | None) -> Iterator[str]:
             text = io.TextIOWrapper(file, encoding or "utf-8", errors="surrogateescape")
             while line := text.readline(LONGEST_LINE):
                 if "\0" in line or (not line.isascii() and _UNDECODED.search(line)):
-                    raise _undecodable(path, number, encoding)
+                    raise _undecodable(path, number, encoding, "a NUL byte" if "\0" in line else "a byte")
                 if encoding and not confirmed and not line.isascii():
                     confirmed = True
                     if _is_garbled_utf8(line, encoding):
@@ -41,7 +41,7 @@ def lines(path: Path, encoding: str | None) -> Iterator[str]:
                 yield line.removeprefix("\ufeff")
                 number += 1
         except UnicodeError:
-            raise _undecodable(path, number, encoding) from None
+            raise _undecodable(path, number, encoding, "a byte") from None
         except LookupError:
             raise LexspaceError(f"{encoding!r} is not an encoding. Try utf-8, cp1252, latin-1 or utf-16.") from None
 
@@ -52,6 +52,8 @@ def _is_garbled_utf8(line: str, encoding: str) -> bool:
     return len(data) == len(line) and "\ufffd" not in data.decode(errors="replace")
 
 
-def _undecodable(path: Path, line: int, encoding: str | None) -> LexspaceError:
-    fix = "If it is text, name its encoding, such as --encoding cp1252 or --encoding utf-16. If not, leave it out."
-    return at_line(path, line, f"this is not text in {encoding or 'UTF-8'}. {fix}")
+def _undecodable(path: Path, line: int, encoding: str | None, culprit: str) -> LexspaceError:
+    fix = (
+        "If the file is text, name its encoding, such as --encoding cp1252 or --encoding utf-16. If not, leave it out."
+    )
+    return at_line(path, line, f"{culprit} here is not text in {encoding or 'UTF-8'}. {fix}")

@@ -8,11 +8,12 @@ from itertools import chain, islice, pairwise
 LONGEST_PARAGRAPH = 100_000  # characters; a longer one is cut between sentences
 _WRAP_WIDTHS = range(20, 201)
 _LINES_JUDGED = 2_000
+_INDENT = 8  # a stripped line can fall this far short of the margin that it reached
 
-_INVISIBLE = re.compile("[\ufeff\u00ad\u200b]")  # byte-order mark, soft hyphen, zero-width space
+_INVISIBLE = re.compile(r"[\ufeff\u00ad\u200b]|\x1b\[[\d;]*m")  # BOM, soft hyphen, zero-width space, colour code
 _GAP = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]{2,}|[^\S ]|[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _FINISHED = re.compile(r"[.!?…。！？][\"'”’»«“)\]]*$")
-_BROKEN_WORD = re.compile(r"\w-$")
+_BROKEN_WORD = re.compile(r"\w-\n(?!(and|or|to|und|oder|bis) )")  # but not "pre- and post-war"
 # Where to cut, best first. The first passes over initials and short abbreviations such as "Mr.".
 _CUTS = [re.compile(f".*{end}") for end in (r"(\w{4}[.!?][\"”’)]? (?=[^a-z])|[。！？])", r"[.!?] ", " ", ".")]
 
@@ -31,7 +32,7 @@ def clean(text: str) -> str:
 
 def paragraphs(lines: Iterable[str]) -> Iterator[str]:
     """The paragraphs of one document, none of them empty or longer than `LONGEST_PARAGRAPH`."""
-    cleaned = map(clean, lines)
+    cleaned = map(_clean_line, lines)
     opening = []
     for line in islice(cleaned, _LINES_JUDGED):
         opening.append(line)
@@ -41,6 +42,11 @@ def paragraphs(lines: Iterable[str]) -> Iterator[str]:
     whole = chain(opening, cleaned)
     for paragraph in _unwrap(whole, width) if width else whole:
         yield from _cut(paragraph)
+
+
+def _clean_line(line: str) -> str:
+    """A huge line is cleaned in parts, since each step of cleaning makes a copy."""
+    return clean(line) if len(line) <= LONGEST_PARAGRAPH else " ".join(filter(None, map(clean, _cut(line))))
 
 
 def _wrap_width(lines: list[str]) -> int | None:
@@ -61,13 +67,13 @@ def _unwrap(lines: Iterable[str], width: int) -> Iterator[str]:
         if not (line and following and _runs_on(line, following, width)):
             yield "".join(parts)
             parts.clear()
-        elif not _BROKEN_WORD.match(line[-2:]):
+        elif not _BROKEN_WORD.match(f"{line[-2:]}\n{following[:5]}"):
             parts.append(" ")
 
 
 def _runs_on(line: str, following: str, width: int) -> bool:
     # Margins set by hand are ragged, so an unfinished sentence gets the benefit of the doubt.
-    margin = width if _ends_sentence(line) else 0.7 * width
+    margin = width - _INDENT if _ends_sentence(line) else 0.7 * width
     return _reach(line, following) > margin or following[0].islower()
 
 

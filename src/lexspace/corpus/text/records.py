@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from lexspace.corpus.text.decoding import LONGEST_LINE, lines
 from lexspace.errors import LexspaceError, at_line, examples
-from lexspace.files import suffix
+from lexspace.files import reading, suffix
 
 _TEXT_NAMES = ("text", "body", "content", "contents", "document", "sentence")
 _MOST_TITLES = 20
@@ -115,7 +115,7 @@ def _find_header(path: Path, encoding: str | None, text_column: str | None) -> t
     return 0, ","
 
 
-def _table(path: Path, _encoding: str | None, _text_column: str | None) -> Rows:
+def _parquet(path: Path, _encoding: str | None, _text_column: str | None) -> Rows:
     from lexspace.tables import read_table
 
     table = read_table(path)
@@ -123,8 +123,22 @@ def _table(path: Path, _encoding: str | None, _text_column: str | None) -> Rows:
         yield f"row {number:,}", row
 
 
+def _workbook(path: Path, _encoding: str | None, _text_column: str | None) -> Rows:
+    """The first sheet, under its first row. As with CSV, nothing is taken for a comment."""
+    import fastexcel
+
+    with reading(path) as file:
+        try:
+            sheet = fastexcel.read_excel(file.read()).load_sheet(0, dtypes="string").to_polars()
+        except fastexcel.FastExcelError as error:
+            raise LexspaceError(f"{path} is not a readable workbook: {str(error).splitlines()[0]}") from None
+    for number, row in enumerate(sheet.iter_rows(named=True), 1):
+        yield f"record {number:,}", row
+
+
 _READERS = {
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), _json),
     **dict.fromkeys((".csv", ".tsv"), _delimited),
-    **dict.fromkeys((".parquet", ".xlsx"), _table),
+    ".parquet": _parquet,
+    ".xlsx": _workbook,
 }

@@ -13,7 +13,8 @@ _FORMAT = 1  # raise it when the same passages are to give other CoNLL-U
 _SECTION_SIZE = 50_000  # bytes of text
 _FILE_SIZE = 900_000  # about 180,000 tokens
 _FEWEST_FILES = 64  # so that a modest corpus keeps all cores busy
-_SAMPLE_SECTIONS, _SAMPLE_SIZE = 20, 40_000
+_SAMPLE_POINTS = 20
+_SAMPLE_SHARE, _SMALLEST_SAMPLE, _LARGEST_SAMPLE = 0.02, 4_000, 40_000  # the sample is parsed twice
 
 
 class _Section(NamedTuple):
@@ -56,10 +57,11 @@ class Sections:
 
     def sample(self, keys: Sequence[str]) -> list[Passage]:
         """Some unparsed text from evenly spaced points of these sections."""
-        runs = list(packed(keys, lambda key: self.size([key]), self.size(keys) // _SAMPLE_SECTIONS))
+        total = self.size(keys)
+        wanted = min(max(int(_SAMPLE_SHARE * total), _SMALLEST_SAMPLE), _LARGEST_SAMPLE)
         sample = []
-        for run in runs:
-            room = _SAMPLE_SIZE * self.size(run) // self.size(keys)  # a short foreign file has no more than its say
+        for run in packed(keys, lambda key: self.size([key]), total // _SAMPLE_POINTS):
+            room = wanted * self.size(run) // total  # a short foreign file has no more than its say
             for passage in (passage for key in run for passage in self.passages([key])):
                 if room <= 0:
                     break

@@ -37,6 +37,7 @@ class Parser:
         self._narrow, self._narrow_bias = narrow.get_param("W").T, narrow.get_param("b")
         self._lower = lower.get_param("W").transpose(3, 0, 2, 1).reshape(-1, features * pieces * hidden)
         self._missing = lower.get_param("pad")[0].transpose(0, 2, 1).ravel()
+        self._room = np.empty((0, len(self._missing)), np.float32)  # kept, since fresh pages cost more than the product
         self._lower_bias = lower.get_param("b").T.flatten()
         spare = -len(actions) % 32  # whole vector registers
         self._upper = np.ascontiguousarray(np.pad(upper.get_param("W")[: len(actions)].T, ((0, 0), (0, spare))))
@@ -48,7 +49,9 @@ class Parser:
         firsts = np.unique(batch.bounds[:-1] // _GROUP, return_index=True)[1]
         for first, last in pairwise([*firsts, len(batch.docs)]):
             start, stop = batch.bounds[first], batch.bounds[last]
-            weights = np.empty((stop - start + 1, len(self._missing)), np.float32)
+            if len(self._room) <= stop - start:
+                self._room = np.empty((stop - start + 1, len(self._missing)), np.float32)
+            weights = self._room[: stop - start + 1]
             np.matmul(narrow[start:stop], self._lower, out=weights[:-1])
             weights[_NONE] = self._missing
             links = np.full((7, len(weights)), _NONE)
