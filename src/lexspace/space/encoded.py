@@ -39,7 +39,7 @@ class EncodedSpace(Space):
     def vectors(self, names: Sequence[str], recipe: Recipe | None = None) -> Vectors:
         matches = [match for match in self.lookup(names) if match]
         matrix = self._encoded([match.key for match in matches])
-        filled = matrix.any(axis=1) & np.isfinite(matrix).all(axis=1)
+        filled = np.asarray(matrix.any(axis=1) & np.isfinite(matrix).all(axis=1))
         matches = [match for match, keep in zip(matches, filled, strict=True) if keep]
         found = {match.name for match in matches}
         return Vectors(matches, [name for name in names if name not in found], matrix[filled])

@@ -217,4 +217,4 @@ def _norms(matrix: Any) -> Floats:
 
 
 def _filled(matrix: Any) -> Bools:
-    return matrix.any(axis=1) if isinstance(matrix, np.ndarray) else np.diff(matrix.indptr) > 0
+    return np.asarray(matrix.any(axis=1)) if isinstance(matrix, np.ndarray) else np.diff(matrix.indptr) > 0

@@ -17,6 +17,7 @@ MOST_COLUMNS = 100_000
 MOST_CELLS = 500_000_000
 ONE_COLUMN = "\x1f"
 """The separator of a plain list: one that no text holds."""
+_QUOTED_CELL = re.compile(r'(?<![^\t;,|\n ])"(?:[^"]|"")*+"(?![^\t;,|\n ])')
 
 
 class Grid(NamedTuple):
@@ -36,9 +37,10 @@ def split_cells(text: str, name: str) -> Grid:
     declared = re.match(r'\ufeff?"?sep=(.)"?\n', text)  # Excel's way to name the separator
     rows = lines.to_frame().with_row_index("line", 1).slice(1 if declared else 0)
     rows = rows.filter(pl.col("text").str.contains(r"\S"))
-    sample = rows.filter(~pl.col("text").str.contains(r"^\s*#"))["text"].head(SAMPLE_ROWS).to_list()
+    head = rows.filter(~pl.col("text").str.contains(r"^\s*#"))["text"].head(SAMPLE_ROWS)
+    sample = _QUOTED_CELL.sub("x", "\n".join(head.str.slice(0, 100_000))).split("\n")
     separator = declared[1] if declared and declared[1].isascii() else _choose_separator(sample)
-    width = Counter(len(_split(line, separator)) for line in sample or [""]).most_common(1)[0][0]
+    width = Counter(len(split_line(line, separator)) for line in sample).most_common(1)[0][0]
     if separator == " ":
         rows = rows.with_columns(pl.col("text").str.strip_chars().str.replace_all(" +", " "))
 
@@ -68,43 +70,42 @@ def split_cells(text: str, name: str) -> Grid:
     if '""' in text:
         cells = cells.select(pl.when(pl.all() != "").then(pl.all()))
     above = comments.filter(pl.col("line") < rows["line"][0])["text"]
-    names = _split(above[-1].lstrip("# "), separator) if len(above) else []
+    names = split_line(above[-1].lstrip("# "), separator) if len(above) else []
     return Grid(cells, rows["line"], rows["width"], separator, names if len(names) == cells.width > 1 else None)
 
 
-def _split(line: str, separator: str) -> list[str]:
-    """One line's cells, near enough to count them."""
-    if separator == " ":
-        return line.split()
-    try:
-        return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-    except csv.Error:
-        return line.split(separator)
+def split_line(line: str, separator: str) -> list[str]:
+    """One line's cells. Quotes count only where they enclose a whole cell."""
+    if '"' not in line:
+        return line.split(None if separator == " " else separator)
+    mark = re.escape(separator)
+    cells = re.findall(rf'(?: *?"((?:[^"]|"")*+)" *?|([^{mark}]*)){mark}', line + separator)
+    return [bare or quoted.replace('""', '"') for quoted, bare in cells]
 
 
 def _choose_separator(sample: Sequence[str]) -> str:
     """The one that splits most lines into equally many cells. A tie goes to the one that is rarer within cells."""
     best, most = ONE_COLUMN, 0
     for separator in "\t;,|":
-        widths = Counter(width for line in sample if (width := len(_split(line, separator))) > 1)
-        if not widths:
-            continue
-        regular = widths.most_common(1)[0][1]
-        # Names such as "Korea, Republic of" do not make a list a table.
-        in_names = all(re.search(r"\w[,;] \w", line) for line in sample if separator in line) and separator != "\t"
-        enough = (
-            widths.total() > 0.7 * len(sample) if in_names or separator == "|" else 3 * widths.total() >= len(sample)
-        )
+        widths = Counter(width for line in sample if (width := len(split_line(line, separator))) > 1)
         if separator == "\t" and 2 * widths.total() > len(sample):
             return separator
-        if (
-            enough or (separator != "|" and separator in sample[0] and not in_names and regular > 1)
-        ) and regular > most:
+        regular = max(widths.values(), default=0)
+        if regular > most and _separates(separator, sample):
             best, most = separator, regular
     spaced = [line.split() for line in sample]
     if best == ONE_COLUMN and len(spaced) > 1 and len(spaced[0]) > 2 and len(set(map(len, spaced))) == 1:
         return " " if is_number(pl.Series([cells[-1] for cells in spaced[1:]])).all() else best
     return best
+
+
+def _separates(separator: str, sample: Sequence[str]) -> bool:
+    """A few names such as "Korea, Republic of" do not make a list a table."""
+    split = [line for line in sample if separator in line]
+    in_names = separator != "\t" and all(re.search(r"\w[,;] \w", line) for line in split)
+    if in_names or separator == "|":
+        return len(split) > 0.7 * len(sample)
+    return 3 * len(split) >= len(sample) or (separator in sample[0] and len(split) > 1)
 
 
 def _mend_quotes(rows: pl.DataFrame, lines: pl.Series, separator: str, width: int, name: str) -> pl.DataFrame:
@@ -134,17 +135,17 @@ def _read_record(lines: pl.Series, line: int, separator: str, width: int, name: 
     def onward() -> Iterator[str]:
         return (lines[at] + "\n" for at in range(line - 1, len(lines)))
 
-    literal = lines[line - 1].split(separator)
-    if '"' in literal and len(literal) == width:  # the quotation mark as a word
-        return literal, 1
-    padded = separator + ' "' in lines[line - 1] or lines[line - 1].startswith(' "')
-    reader = csv.reader(onward(), delimiter=separator, strict=True, skipinitialspace=padded and separator != " ")
+    text = lines[line - 1]
+    cells = split_line(text, separator)
+    # Such files often do without quoting, and then the quotation mark is a word like any other.
+    unquoted = separator in ("\t", " ", ONE_COLUMN) and len(cells) == width
+    if unquoted and '"' in (cells[:-1] or cells) and '""""' not in text:
+        return cells, 1
+    reader = csv.reader(onward(), delimiter=separator, strict=True)
     try:
-        return next(reader), reader.line_num
+        record = next(reader)
     except csv.Error:
-        if lines[line - 1].count('"') % 2 == 0:
-            spaced = re.search(rf'" +({re.escape(separator)}|$)', lines[line - 1])
-            return _split(lines[line - 1], separator) if spaced else literal, 1
-        if separator in ("\t", ONE_COLUMN) and len(literal) == width:  # such files often do without quoting
-            return literal, 1
+        if unquoted or text.count('"') % 2 == 0:
+            return cells, 1
         raise at_line(name, line, "a quotation mark opens a cell and is never closed. Close or remove it.") from None
+    return (record, reader.line_num) if reader.line_num > 1 else (cells, 1)

@@ -12,10 +12,12 @@ import polars as pl
 
 from lexspace.errors import LexspaceError, examples
 from lexspace.progress import log
-from lexspace.tables.header import CLASS_NAMES, ENTITY_NAMES, PLACE_NAMES, RATING_NAMES, WORD_NAMES
+from lexspace.tables.header import CLASS_NAMES, ENTITY_NAMES, RATING_NAMES, WORD_NAMES
 from lexspace.tables.numbers import is_number, is_unknown
 from lexspace.tables.reading import parse_table, read_table
 from lexspace.tables.table import Table
+
+_ATTRIBUTE_NAMES = {"attribute", "indicator", "indicatorname", "indicatorcode", "seriesname", "seriescode", "value"}
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,8 @@ def read_word_list(source: Any) -> WordList:
         else:
             source = source.items()
     table = _as_table(source, ("word", "class"), "the word list")
+    if table.header is None and table.cells.height == 1:  # words along one line
+        return read_word_list(table.cells.row(0))
     textual = text_columns(table)
     labelled = [column for column in table.named(CLASS_NAMES) if table.cells[column].count()]
     named = table.named(WORD_NAMES) or table.named(ENTITY_NAMES)
@@ -64,7 +68,7 @@ def read_pairs(source: Any) -> pl.DataFrame:
     """Read a file, a frame or a sequence of triples as word1, word2 and rating."""
     table = _as_table(source, ("word1", "word2", "rating"), "the ratings")
     textual = text_columns(table)
-    words = named if len(named := table.named(WORD_NAMES)) >= 2 else textual
+    words = sorted(named) if len(named := table.named(WORD_NAMES)) == 2 else textual
     rest = [column for column in table.data_columns if column not in words[:2]]
     rated = [column for column in table.named(RATING_NAMES) if column in rest]
     rated = rated or [column for column in rest if column not in textual] or rest
@@ -85,11 +89,14 @@ def read_names(source: Any) -> list[str]:
     """The distinct names of a list, or the entities of a long, wide or World Bank table."""
     table = _as_table(source, ("name",), "the names")
     textual = text_columns(table)
-    named = table.named(ENTITY_NAMES) or table.named(WORD_NAMES)
-    unclassed = [column for column in textual if column not in table.named(CLASS_NAMES)]
-    places = [column for column in table.named(PLACE_NAMES) if _variety(table, column) == 1]
-    column = (named or (places if unclassed and _variety(table, unclassed[0]) < 1 else []) or unclassed or textual)[:1]
-    return table.text((column or table.data_columns)[0]).drop_nulls().unique(maintain_order=True).to_list()
+    others = table.named(CLASS_NAMES | _ATTRIBUTE_NAMES)
+    likely = [column for column in textual if column not in others and not _holds_codes(table.text(column))]
+    column = (table.named(ENTITY_NAMES) or table.named(WORD_NAMES) or likely or textual or table.data_columns)[0]
+    return table.text(column).drop_nulls().unique(maintain_order=True).to_list()
+
+
+def _holds_codes(cells: pl.Series) -> bool:
+    return cells.str.contains(r"^[A-Z]{2,3}$|^\S*\d\S*$").all()
 
 
 def _as_table(source: Any, header: tuple[str, ...], name: str) -> Table:
@@ -138,7 +145,7 @@ def _could_be_classes(table: Table, column: str, textual: list[str]) -> bool:
 
 def _word_list(table: Table, word_column: str, class_column: str | None) -> WordList:
     words = table.text(word_column).to_list()
-    labels = table.text(class_column).to_list() if class_column else [None] * len(words)
+    labels: list[Any] = table.text(class_column).to_list() if class_column else [None] * len(words)
     first: dict[str, int] = {}
     twice = []
     for row, (word, label) in enumerate(zip(words, labels, strict=True)):

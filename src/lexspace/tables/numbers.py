@@ -69,7 +69,7 @@ def parse_numbers(
     point, comma = (bare.str.contains(_PATTERNS[mark]) for mark in ".,")
     bad = ~(point | comma)
     known, mistakes = bare.count(), int(bad.sum())
-    few_mistakes = mistakes <= (1 - _NUMERIC_SHARE) * known or (mistakes == 1 and known >= 4)
+    few_mistakes = mistakes <= (1 - _NUMERIC_SHARE) * known or (mistakes == 1 and known >= 3)
     if not (required or (known and few_mistakes)):
         return None
     if mistakes:

@@ -1,6 +1,7 @@
 """A file or a data frame to a `Table`."""
 
 import io
+import math
 import os
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,6 +19,7 @@ from lexspace.tables.table import Table
 
 MOST_BYTES = 2 << 30
 PARQUET = b"PAR1\x15"
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -54,10 +56,13 @@ def read_bytes(path: PathLike) -> bytes:
 def decode(data: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
-    # A short list is too little evidence to choose among all code pages, or to be rejected as unlikely text.
-    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, preemptive_behaviour=False).best()
+    # A short list is too little evidence for statistics, so the first encoding that can decode it is taken.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    best = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if best is None or "\0" in (text := str(best)):
         raise LexspaceError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV in UTF-8.")
+    if best.encoding == "cp1252":
+        log.warning("%s is not UTF-8, and is read as Windows-1252.", name)
     return text
 
 
@@ -107,13 +112,16 @@ def _find_table(cells: pl.DataFrame, lines: pl.Series, name: str) -> Table:
         cells, lines = cells.slice(titles), lines.slice(titles)
     filled = np.flatnonzero(cells.select(pl.all().str.contains(r"\S").any()).row(0))
     cells = cells[:, int(filled[0]) : int(filled[-1]) + 1]
-    table = Table(name, cells, lines.to_numpy(), None)
     if not has_header(_sample(cells)):
-        return replace(_with_header(table, [""] * cells.width), header=None)
-    if cells.height == 1:
+        return replace(_with_header(Table(name, cells, lines.to_numpy(), None), [""] * cells.width), header=None)
+    header = cells.row(0)
+    # The header comes again where files were joined.
+    again = cells.select(pl.all_horizontal(pl.nth(at).eq_missing(cell) for at, cell in enumerate(header[:10])))
+    below = ~again.to_series() if cells.width > 1 else pl.Series(np.arange(cells.height) > 0)
+    if not below.any():
         raise LexspaceError(f"{name} has a header, but no rows under it.")
-    body = replace(table, cells=cells.slice(1), lines=table.lines[1:])
-    return _with_header(body, [cell or "" for cell in cells.row(0)])
+    body = Table(name, cells.slice(1) if below[1:].all() else cells.filter(below), lines.filter(below).to_numpy(), None)
+    return _with_header(body, [cell or "" for cell in header])
 
 
 def _sample(cells: pl.DataFrame) -> list[list[str]]:
@@ -177,9 +185,15 @@ def _from_frame(frame: Any, name: str) -> Table:
         raise LexspaceError(f"a table is a file's path or a pandas or Polars data frame, not {type(frame).__name__}.")
     if frame.is_empty():
         raise LexspaceError(f"{name} is empty.")
+    frame = frame.select(index_first(frame.columns))
     cells = frame.with_columns(pl.selectors.by_dtype(pl.Categorical, pl.Enum).cast(pl.String))
     cells = cells.with_columns(pl.selectors.string().replace("", None), pl.selectors.float().fill_nan(None))
     return _with_header(Table(name, cells, np.arange(1, cells.height + 1), None), frame.columns)
+
+
+def index_first(columns: list[str]) -> list[pl.Expr]:
+    """pandas stores an unnamed index as a Parquet file's last column."""
+    return [pl.nth(at) for at in sorted(range(len(columns)), key=lambda at: columns[at] != "__index_level_0__")]
 
 
 def from_pandas(frame: Any) -> pl.DataFrame:

@@ -13,7 +13,7 @@ from lexspace.errors import LexspaceError
 from lexspace.tables.header import plain_name
 from lexspace.tables.numbers import evident_mark, parse_numbers
 
-_UNNAMED = re.compile(r"|#|unnamed: ?\d+|_*index(_level_\d+)?_*|id|no\.?|nr\.?|row|rank", re.I)
+_UNNAMED = re.compile(r"|#|unnamed: ?\d+|_*index(_level_\d+)?_*|id|no\.?|nr\.?|row", re.I)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ from lexspace.files import PathLike, suffix, writing
 from lexspace.tables.numbers import is_number, is_unknown
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet")
+_SEPARATORS = {".csv": ",;", ".tsv": "\t", ".txt": "\t,;"}
 _FORMULA = r"\s*[=+\-@]"
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 1_048_575, 16_384, 32_767
 
@@ -31,7 +32,7 @@ def write_table(
         elif kind == ".xlsx":
             _write_sheet(_flat(frame), names, file, path)
         else:
-            mark = "\t" if kind != ".csv" else ";" if separator == ";" else ","
+            mark = separator if separator and separator in _SEPARATORS[kind] else _SEPARATORS[kind][0]
             top = pl.DataFrame([pl.Series(str(at), [name or None], pl.String) for at, name in enumerate(names)])
             write_rows(top, file, mark)
             write_rows(_flat(frame), file, mark)

@@ -14,7 +14,7 @@ from lexspace.space.formats.binary import read_binary
 from lexspace.space.formats.rows import LazyRows, check_header
 from lexspace.space.imported import ImportedSpace
 from lexspace.tables import Table, read_table
-from lexspace.tables.reading import PARQUET
+from lexspace.tables.reading import PARQUET, index_first
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -40,10 +40,12 @@ def read_space(path: Path) -> Space:
     if _PICKLE.match(head):
         fix = "Save the vectors with gensim's save_word2vec_format, or as .npz."
         raise LexspaceError(f"{path} is a pickle, which can run code when it is opened. {fix}")
-    return _from_lines(path, sniffing.first_lines(head, whole=len(head) < _HEAD))
+    return _from_lines(path, head)
 
 
-def _from_lines(path: Path, lines: list[bytes]) -> Space:
+def _from_lines(path: Path, head: bytes) -> Space:
+    whole = len(head) < _HEAD
+    lines = sniffing.first_lines(head, whole)
     if sniffing.is_corpus(lines):
         raise LexspaceError(f"{path} is a corpus. Make a space from it first: lexspace build {path} -o NAME.space")
     header = sniffing.header_numbers(lines)
@@ -51,7 +53,7 @@ def _from_lines(path: Path, lines: list[bytes]) -> Space:
         return _with_labels(path, cluto.read_sparse(path, *header))
     if header := header * (len(header) == 2):
         check_header(path, *header)
-    if layout := sniffing.text_layout(lines, header):
+    if layout := sniffing.text_layout(lines, header) or (None if whole or header else sniffing.table_layout(lines)):
         from lexspace.space.formats.text import read_text
 
         keys, rows = read_text(path, layout)
@@ -81,7 +83,8 @@ def _from_parquet(path: Path) -> Space:
     sample = read_table(first, name=str(path))
     if first.width <= 4 and not any(dtype.is_nested() for dtype in first.dtypes):
         return _from_table(read_table(path))
-    scan = scan.rename(dict(zip(first.columns, sample.cells.columns, strict=True)))
+    columns = zip(index_first(first.columns), sample.cells.columns, strict=True)
+    scan = scan.select(column.alias(name) for column, name in columns)
     return ImportedSpace(*tabular.scan_vectors(scan, sample), name=str(path))
 
 

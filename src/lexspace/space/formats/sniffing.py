@@ -6,11 +6,12 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import takewhile
 
+from lexspace.tables.delimited import split_line
 from lexspace.tables.header import has_header
 
 NUMBER = re.compile(rb"[+-]?((\d++\.?\d*+|\.\d++)(e[+-]?\d++)?|nan|inf)", re.I)
 _CORPUS_LINE = re.compile(
-    rb"^(1\t[^\t\n]+\t[^\t\n]+\t[A-Za-z_$.,]+\t|<(text|doc|s|p|corpus)[ >]|# (sent_id|newdoc))", re.M
+    rb"^(1\t[^\t\n]+\t[^\t\n]+\t[A-Za-z_$.,]+\t|<(text|doc|s|p|corpus)( [^\n]*)?>\r?$|# (sent_id|newdoc))", re.M
 )
 _SAMPLE = 20
 
@@ -23,8 +24,8 @@ class TextLayout:
     skip: int
     """Lines before the first vector."""
     keyed: bool
-    tabbed: bool
-    """Whether a tab ends the key."""
+    separator: str
+    """What ends the key: a space, a tab or a comma."""
 
 
 def first_lines(head: bytes, whole: bool) -> list[bytes]:
@@ -58,7 +59,7 @@ def text_layout(lines: list[bytes], header: list[int]) -> TextLayout | None:
     all_numbers = runs == list(map(len, fields))
     if header:
         keyed = not (all_numbers and 2 * runs.count(header[1]) > len(runs))
-        return TextLayout(header[1], header[0], skip, keyed, tabbed and keyed)
+        return TextLayout(header[1], header[0], skip, keyed, "\t" if tabbed and keyed else " ")
 
     keyed = not (all_numbers and any(not row[0].isdigit() for row in fields))
     widths = [min(run, len(row) - keyed) for run, row in zip(runs, fields, strict=True)]
@@ -67,9 +68,9 @@ def text_layout(lines: list[bytes], header: list[int]) -> TextLayout | None:
         if min(widths) < max(len(line.partition(b"\t")[2].split()) for line in body):
             return None  # a table, whose reader knows more ways to write a number
     dimensions = max(sorted(set(widths)), key=Counter(widths).__getitem__)
-    if dimensions < 2 or not runs[0] or (tabbed and _has_header(body)):
+    if dimensions < 2 or not runs[0] or (tabbed and _numbers_columns(body)):
         return None
-    return TextLayout(dimensions, None, skip, keyed, tabbed and keyed)
+    return TextLayout(dimensions, None, skip, keyed, "\t" if tabbed and keyed else " ")
 
 
 def _run(line: bytes) -> int:
@@ -77,7 +78,20 @@ def _run(line: bytes) -> int:
     return sum(1 for _ in takewhile(NUMBER.fullmatch, reversed(line.split())))
 
 
-def _has_header(lines: list[bytes]) -> bool:
+def table_layout(lines: list[bytes]) -> TextLayout | None:
+    """The layout of plain CSV or TSV, a name and then numbers, which need not be read whole as other tables are."""
+    for separator in ",\t":
+        rows = [split_line(line.decode(errors="replace").rstrip("\r"), separator) for line in lines]
+        if len(rows) < 3 or len(rows[0]) < 4 or len(set(map(len, rows))) > 1:
+            continue
+        numbers = [[NUMBER.fullmatch(cell.encode()) is not None for cell in row] for row in rows[1:]]
+        if all(all(row[1:]) for row in numbers) and not all(row[0] for row in numbers):
+            return TextLayout(len(rows[0]) - 1, None, int(has_header(rows)), True, separator)
+    return None
+
+
+def _numbers_columns(lines: list[bytes]) -> bool:
+    """Whether the first line is a header such as pandas writes, which numbers the columns."""
     rows = [line.decode(errors="replace").rstrip().split("\t")[:10] for line in lines]
     return len(set(map(len, rows))) == 1 and all(cell.isdecimal() for cell in rows[0][1:]) and has_header(rows)
 

@@ -1,6 +1,5 @@
 """Tables of names and numbers, and tables of (word, context, count)."""
 
-
 import numpy as np
 import polars as pl
 
@@ -40,7 +39,7 @@ def vector_columns(table: Table) -> tuple[str | None, list[str]]:
     textual = text_columns(table)
     named = table.named(WORD_NAMES | ENTITY_NAMES | {"key"})
     index = [column for column in table.cells.columns if column not in table.data_columns]
-    key = next(iter(named or textual or index), None)
+    key = next(iter(named or textual or index or _ids(table)), None)
     lists = [column for column, dtype in table.cells.schema.items() if _holds_vectors(dtype)]
     columns = lists or [column for column in table.data_columns if column != key]
     if len(lists) > 1:
@@ -48,6 +47,13 @@ def vector_columns(table: Table) -> tuple[str | None, list[str]]:
     if not lists and (len(columns) < 2 or set(columns) & set(textual)):
         raise not_vectors(table.name)
     return key, columns
+
+
+def _ids(table: Table) -> list[str]:
+    """A first column of whole numbers, beside one of fractions, holds the names."""
+    columns = [column for column in table.cells.columns[:2] if not table.cells[column].dtype.is_nested()]
+    whole = [table.text(column).str.contains(r"^\d+$").all() for column in columns]
+    return columns[:1] if whole in ([True], [True, False]) else []
 
 
 def not_vectors(name: object) -> LexspaceError:

@@ -29,14 +29,14 @@ class _Spans:
     starts: Ints
     stops: Ints
     lines: Ints
-    dimensions: int
+    layout: TextLayout
 
     def parse(self, rows: Ints) -> Floats:
-        out = np.empty((len(rows), self.dimensions), np.float32)
-        row, column = parse_rows(self.data, self.starts[rows], self.stops[rows], out)
+        out = np.empty((len(rows), self.layout.dimensions), np.float32)
+        row, column = parse_rows(self.data, self.starts[rows], self.stops[rows], ord(self.layout.separator), out)
         if row >= 0:
-            at = rows[row]
-            fields = _FIELD.findall(self.data[self.starts[at] : self.stops[at]].tobytes())
+            at, separator = rows[row], self.layout.separator.encode()
+            fields = _FIELD.findall(self.data[self.starts[at] : self.stops[at]].tobytes().replace(separator, b" "))
             field = b"".join(fields[column : column + 1])[:40].decode(errors="replace")
             raise at_line(self.path, self.lines[at], f"{field!r} is not a number. Fix or remove the line.")
         return out
@@ -60,7 +60,7 @@ def read_text(path: Path, layout: TextLayout) -> tuple[pl.Series | None, LazyRow
     if layout.rows is not None:
         check_count(path, rows, layout.rows)
     starts, stops, lines = map(np.concatenate, zip(*spans, strict=True))
-    parser = _Spans(path, source.bytes, starts, stops, lines, layout.dimensions)
+    parser = _Spans(path, source.bytes, starts, stops, lines, layout)
     return join_keys(keys, path) if layout.keyed else None, LazyRows((rows, layout.dimensions), parser.parse)
 
 
@@ -78,17 +78,19 @@ def _index(chunk: bytes, layout: TextLayout, path: Path, line: int) -> tuple[pl.
     stops = np.flatnonzero(data == ord("\n"))
     starts = np.concatenate([[0], stops[:-1] + 1])
     key_stops, counts = np.empty_like(stops), np.empty_like(stops)
-    measure_lines(data, starts, stops, layout.tabbed, key_stops, counts)
+    measure_lines(data, starts, stops, ord(layout.separator), key_stops, counts)
     if not layout.keyed:
         counts, key_stops = counts + (key_stops > starts), starts
 
     kept = np.ones(len(stops), bool)
-    for at in np.flatnonzero(counts != layout.dimensions):
+    for at in np.flatnonzero(counts != layout.dimensions).tolist():
         text = chunk[starts[at] : stops[at]]
         first_stop, extra = key_stops[at] - starts[at], counts[at] - layout.dimensions
-        if not text.strip():
+        if not text.strip() or (layout.separator == "," and text.rstrip().endswith(b",,") and not counts[at]):
             kept[at] = False
-        elif extra > 0 and layout.keyed and not layout.tabbed and (length := _spaced_key(text, first_stop, extra)):
+        elif (
+            extra > 0 and layout.keyed and layout.separator == " " and (length := _spaced_key(text, first_stop, extra))
+        ):
             key_stops[at] = starts[at] + length
         else:
             cause = f"{counts[at]:,} numbers, where a row has {layout.dimensions:,}"
@@ -99,7 +101,10 @@ def _index(chunk: bytes, layout: TextLayout, path: Path, line: int) -> tuple[pl.
     starts, key_stops = starts[kept], key_stops[kept]
     letters = data[ranges(starts, key_stops + 1)]
     letters[offsets(key_stops + 1 - starts)[1:] - 1] = ord("\n")
-    return decode_keys(letters.tobytes()), key_stops, stops[kept], line + np.flatnonzero(kept), len(stops)
+    keys = decode_keys(letters.tobytes())
+    if layout.separator == ",":
+        keys = keys.str.replace(r'^"(.*)"$', "${1}").str.replace_all('""', '"', literal=True).str.strip_chars()
+    return keys, key_stops, stops[kept], line + np.flatnonzero(kept), len(stops)
 
 
 def _spaced_key(text: bytes, first_stop: int, extra: int) -> int:
