@@ -10,15 +10,39 @@ _HOMES = {
     "LexspaceError": "errors",
     "Recipe": "space.recipe",
     "Space": "space.base",
+    "ablate": "clustering.ablation",
+    "build": "building.build",
+    "cluster": "clustering.classes",
+    "compare": "lexicon.comparing",
+    "evaluate": "lexicon.ratings",
+    "export": "space.formats.export",
+    "fill": "attributes.filling",
+    "fill_table": "attributes.filling",
+    "lines": "lexicon.concordance",
     "load": "space.loading",
+    "parse": "building.parsing",
+    "probe": "attributes.probing",
+    "sketch": "lexicon.sketching",
 }
-__all__ = ["LexspaceError", "Recipe", "Space", "load"]
+__all__ = list(_HOMES)
 
 if TYPE_CHECKING:
-    from lexspace.errors import LexspaceError
-    from lexspace.space.base import Space
-    from lexspace.space.loading import load
-    from lexspace.space.recipe import Recipe
+    from lexspace.attributes.filling import fill as fill
+    from lexspace.attributes.filling import fill_table as fill_table
+    from lexspace.attributes.probing import probe as probe
+    from lexspace.building.build import build as build
+    from lexspace.building.parsing import parse as parse
+    from lexspace.clustering.ablation import ablate as ablate
+    from lexspace.clustering.classes import cluster as cluster
+    from lexspace.errors import LexspaceError as LexspaceError
+    from lexspace.lexicon.comparing import compare as compare
+    from lexspace.lexicon.concordance import lines as lines
+    from lexspace.lexicon.ratings import evaluate as evaluate
+    from lexspace.lexicon.sketching import sketch as sketch
+    from lexspace.space.base import Space as Space
+    from lexspace.space.formats.export import export as export
+    from lexspace.space.loading import load as load
+    from lexspace.space.recipe import Recipe as Recipe
 
 
 def __getattr__(name: str) -> Any:

@@ -46,3 +46,18 @@ def unit_rows(matrix: Matrix) -> Matrix:
     unit = matrix.copy()
     unit.data = unit.data / np.repeat(np.where(norms > 0, norms, 1), np.diff(unit.indptr))
     return unit
+
+
+def distinct(values: Ints) -> Ints:
+    """The distinct values, in order. Sorts `values` in place, which is far quicker than `np.unique`."""
+    values.sort()
+    keep = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=keep[1:])
+    return values[keep]
+
+
+def batches(sizes: Ints, most: int) -> Ints:
+    """Bounds that cut a series into runs whose sizes add up to about `most`."""
+    bounds = offsets(sizes)
+    cuts = np.searchsorted(bounds, np.arange(most, bounds[-1], most))
+    return distinct(np.concatenate([[0], cuts, [len(sizes)]]))

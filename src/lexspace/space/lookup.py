@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -11,6 +11,7 @@ import polars as pl
 
 from lexspace.corpus.tags import UPOS
 
+_SLIP = 0.05
 _SHORT = {"n": "NOUN", "v": "VERB", "j": "ADJ", "a": "ADJ", "r": "ADV"}
 _TAGGED = re.compile(rf"(.+)(?:[/_]((?i:{'|'.join(UPOS)}))|[/_-]((?i:[nvjar])))", re.DOTALL)
 
@@ -81,12 +82,7 @@ def match_names(names: Sequence[str], candidates: Candidates) -> list[Match | No
         literal = not tagged or any(entry.spelling == name for entry in entries)
         options.append((name, entries) if literal else (bare, tagged))
 
-    votes: Counter[str | None] = Counter()
-    for spelling, entries in options:
-        if entries:
-            votes[word_class(_best(spelling, entries).pos)] += 1
-    usual = votes.most_common(1)[0][0] if votes else None
-
+    usual = _usual_class(options)
     matches: list[Match | None] = []
     for name, (spelling, entries) in zip(names, options, strict=True):
         if entries:
@@ -95,6 +91,21 @@ def match_names(names: Sequence[str], candidates: Candidates) -> list[Match | No
         else:
             matches.append(None)
     return matches
+
+
+def _usual_class(options: list[tuple[str, list[Entry]]]) -> str | None:
+    """The part of speech that most of the words have. A tagger's rare slips do not count as having it."""
+    holders: Counter[str | None] = Counter()
+    shares: defaultdict[str | None, float] = defaultdict(float)
+    for spelling, entries in options:
+        entries = [entry for entry in entries if entry.pos]
+        entries = [entry for entry in entries if _same(entry.spelling, spelling)] or entries
+        total = sum(entry.frequency for entry in entries) or 1
+        for name in dict.fromkeys(word_class(entry.pos) for entry in entries):
+            share = sum(entry.frequency for entry in entries if word_class(entry.pos) == name) / total
+            holders[name] += share >= _SLIP
+            shares[name] += share
+    return max(holders, key=lambda name: (holders[name], shares[name], name == "NOUN", name), default=None)
 
 
 def _same(one: str, other: str) -> bool:

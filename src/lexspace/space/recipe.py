@@ -9,9 +9,11 @@ from lexspace.errors import LexspaceError
 class Recipe:
     contexts: str | None = None
     weight: str = "ppmi"
+    scale_columns: bool = False
+    restarts: int = 1
 
 
-RECIPES = {"default": Recipe(), "paper": Recipe(contexts="paper", weight="t+")}
+RECIPES = {"default": Recipe(), "paper": Recipe(contexts="paper", weight="t+", scale_columns=True)}
 
 
 def choose_recipe(recipe: str | Recipe | None = None, contexts: str | None = None, weight: str | None = None) -> Recipe:

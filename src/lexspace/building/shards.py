@@ -1,0 +1,151 @@
+"""Cutting a corpus into shards, and knowing which of them an earlier run has finished."""
+
+import json
+import shutil
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from lexspace.corpus.layout import Layout
+from lexspace.corpus.pieces import Piece, pieces
+from lexspace.files import compression, replacing
+
+_EXPANSION = 8  # about what text gains when it is decompressed
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    layout: Layout
+    size: int
+    compressed: bool
+    stamp: str  # changes when the file does
+
+    @classmethod
+    def of(cls, path: Path, layout: Layout) -> "Source":
+        status = path.stat()
+        stamp = f"{path}|{status.st_size}|{status.st_mtime_ns}|{status.st_ctime_ns}"
+        return cls(path, layout, status.st_size, compression(path) is not None, stamp)
+
+    @property
+    def weight(self) -> int:
+        return self.size * (_EXPANSION if self.compressed else 1)
+
+
+@dataclass(frozen=True)
+class Shard:
+    """Some whole files, or one piece of a large one."""
+
+    sources: list[Source]
+    weight: int
+    piece: Piece | None = None
+    span: tuple[int, int] | None = None
+
+    @property
+    def stamps(self) -> list[str]:
+        return [source.stamp for source in self.sources]
+
+
+class Span(NamedTuple):
+    """A piece of a file, as tokens of a part."""
+
+    path: str
+    start: int
+    first: int
+    stop: int
+    documents: int
+
+
+@dataclass(frozen=True)
+class Part:
+    """What one batch left in its folder."""
+
+    name: str
+    sentences: int
+    skipped: int
+    without_lemma: int
+    arcs: int
+    relations: dict[str, tuple[int, str]]
+    spans: list[Span]
+    metadata: list[str]  # a few KEY=VALUE pairs, for the message when --where matches nothing
+    size: int
+
+    @property
+    def tokens(self) -> int:
+        return self.spans[-1].stop
+
+
+@dataclass(frozen=True)
+class Counted:
+    """A finished shard. Its record is written last, so a shard that has none never happened."""
+
+    settings: str
+    stamps: list[str]
+    span: tuple[int, int] | None
+    weight: int
+    parts: list[Part]
+
+    def save(self, path: Path) -> None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as scratch:
+            scratch.write_text(json.dumps(asdict(self)))
+
+    @classmethod
+    def read(cls, path: Path) -> "Counted | None":
+        try:
+            record = json.loads(path.read_text())
+            parts = [Part(**part | {"spans": [Span(*span) for span in part["spans"]]}) for part in record["parts"]]
+            counted = cls(**record | {"parts": parts, "span": record["span"] and tuple(record["span"])})
+        except (ValueError, TypeError, KeyError):
+            return None
+        whole = all(sum(f.stat().st_size for f in (path.parent / p.name).rglob("*.*")) == p.size for p in parts)
+        return counted if whole else None
+
+
+def plan(
+    sources: list[Source], folder: Path, settings: str, part_bytes: int, encoding: str | None
+) -> Iterator[Shard | Counted]:
+    """The corpus as shards to count, and shards that are counted already. Leftovers in `folder` are removed."""
+    waiting = {source.stamp for source in sources}
+    spans: dict[tuple[str, tuple[int, int]], Counted] = {}
+    finished, kept = [], set()
+    for path in sorted(folder.glob("[!.]*.json")):
+        counted = Counted.read(path)
+        if counted and counted.settings == settings and waiting.issuperset(counted.stamps):
+            kept |= {path.name, *(part.name for part in counted.parts)}
+            if counted.span:
+                spans[counted.stamps[0], counted.span] = counted
+            else:
+                waiting.difference_update(counted.stamps)
+                finished.append(counted)
+    for path in folder.glob("*"):
+        if path.name not in kept:
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+    yield from finished
+
+    total = sum(source.weight for source in sources)
+    pack: list[Source] = []
+    weight = 0
+    for source in sources:
+        if source.stamp not in waiting:
+            continue
+        # Only one core can decompress a file, so a compressed one is shared out only if it is much of the corpus.
+        if source.weight > part_bytes and (not source.compressed or 8 * source.weight > total):
+            for shard in _split(source, part_bytes, encoding):
+                yield spans.get((source.stamp, shard.span or (0, 0)), shard)
+            continue
+        if pack and weight + source.weight > part_bytes:
+            yield Shard(pack, weight)
+            pack, weight = [], 0
+        pack.append(source)
+        weight += source.weight
+    if pack:
+        yield Shard(pack, weight)
+
+
+def _split(source: Source, part_bytes: int, encoding: str | None) -> Iterator[Shard]:
+    for piece in pieces(source.path, source.layout, part_bytes, encoding):
+        size = len(piece.data)
+        seekable = not (source.compressed or encoding)  # then the worker reads the bytes itself
+        yield Shard([source], size, replace(piece, data=b"") if seekable else piece, (piece.start, piece.start + size))

@@ -1,0 +1,106 @@
+"""The inner loop of clustering: moving single rows for as long as that raises the criterion I2.
+
+Rows come as a Gram matrix, dense or sparse. Several solutions are refined side by side, so that one pass over a row
+serves all the trials of a bisection.
+"""
+
+from typing import NamedTuple
+
+import numba
+import numpy as np
+
+from lexspace.arrays import Floats, Ints
+from lexspace.compiled import helper, kernel
+
+GRAM, DENSE, SPARSE = range(3)
+_LEAST_GAIN = 1e-6  # above the noise of single precision
+
+
+class Packed(NamedTuple):
+    """Rows of unit length. The parts that their form does not use are empty."""
+
+    form: int
+    table: Floats
+    starts: Ints
+    columns: Ints
+    values: Floats
+    squares: Floats  # of the stored part of each row: columns that only one row has are left out
+
+
+@helper
+def _add(rows: Packed, row: int, sums: Floats, lane: int, sign: float) -> None:
+    factor = np.float32(sign)
+    if rows.form == SPARSE:
+        for at in range(rows.starts[row], rows.starts[row + 1]):
+            sums[rows.columns[at], lane] += factor * rows.values[at]
+    else:
+        for column in range(rows.table.shape[1]):
+            sums[lane, column] += factor * rows.table[row, column]
+
+
+@numba.njit(fastmath={"reassoc", "contract"}, no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False)
+def _products(rows: Packed, row: int, sums: Floats, products: Floats) -> None:
+    """The row's product with each cluster's sum."""
+    if rows.form == SPARSE:
+        for lane in range(len(products)):
+            products[lane] = 0
+        for at in range(rows.starts[row], rows.starts[row + 1]):
+            column, value = rows.columns[at], rows.values[at]
+            for lane in range(len(products)):
+                products[lane] += value * sums[column, lane]
+    elif rows.form == DENSE:
+        for lane in range(len(products)):
+            product = np.float32(0)
+            for column in range(rows.table.shape[1]):
+                product += rows.table[row, column] * sums[lane, column]
+            products[lane] = product
+    else:
+        for lane in range(len(products)):
+            products[lane] = sums[lane, row]
+
+
+@kernel
+def refine(
+    rows: Packed, order: Ints, labels: Ints, passes: int, sums: Floats, squares: Floats, sizes: Ints, products: Floats
+) -> None:
+    """Improve each solution in `labels` (rows by solutions). Cluster `c` of solution `s` has lane `s * k + c`.
+
+    `squares` ends as the squared length of each cluster's sum.
+    """
+    solutions = labels.shape[1]
+    k = len(sizes) // solutions
+    for row in order:
+        for solution in range(solutions):
+            lane = solution * k + labels[row, solution]
+            _add(rows, row, sums, lane, 1.0)
+            sizes[lane] += 1
+    for row in order:
+        _products(rows, row, sums, products)
+        for solution in range(solutions):
+            lane = solution * k + labels[row, solution]
+            squares[lane] += products[lane] - rows.squares[row] + 1
+
+    for _ in range(passes):
+        moved = False
+        for row in order:
+            _products(rows, row, sums, products)
+            for solution in range(solutions):
+                home = solution * k + labels[row, solution]
+                if sizes[home] == 1:
+                    continue
+                without = max(squares[home] - 2 * (products[home] - rows.squares[row]) - 1, 0.0)
+                best, best_gain = home, np.sqrt(squares[home]) - np.sqrt(without) + _LEAST_GAIN
+                for lane in range(solution * k, solution * k + k):
+                    gain = np.sqrt(max(squares[lane] + 2 * products[lane] + 1, 0.0)) - np.sqrt(squares[lane])
+                    if lane != home and gain > best_gain:
+                        best, best_gain = lane, gain
+                if best != home:
+                    squares[home], squares[best] = without, max(squares[best] + 2 * products[best] + 1, 0.0)
+                    _add(rows, row, sums, home, -1.0)
+                    _add(rows, row, sums, best, 1.0)
+                    sizes[home] -= 1
+                    sizes[best] += 1
+                    labels[row, solution] = best - solution * k
+                    moved = True
+        if not moved:
+            break

@@ -1,0 +1,108 @@
+"""One experiment of an ablation: a variant of a space, clustered with several seeds."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from lexspace.arrays import Bools, Floats, Ints, largest
+from lexspace.clustering.bisection import repeated_bisection
+from lexspace.clustering.features import scale_columns
+from lexspace.clustering.rows import Rows
+from lexspace.clustering.scores import in_majority
+from lexspace.errors import LexspaceError, examples
+from lexspace.space.counted import CountSpace
+from lexspace.space.counts import Cells
+from lexspace.space.recipe import Recipe
+from lexspace.space.relations import FAMILIES
+from lexspace.space.weights import WEIGHTS, Table
+
+_OBLIQUENESS = {"subj": 5, "pred": 5, "obj": 4, "iobj": 3, "prep": 3, "gen": 2}  # Padó & Lapata (2007)
+PATH_VALUES: dict[str, Callable[[Sequence[str]], float]] = {
+    "constant": lambda labels: 1,
+    "1/length": lambda labels: 1 / max(len(labels), 1),
+    "by relation": lambda labels: max((_OBLIQUENESS.get(label, 1) for label in labels), default=1),
+}
+
+
+@dataclass(frozen=True)
+class Variant:
+    contexts: tuple[str, ...]
+    weight: str
+    lexical: bool = False  # a dimension is the end word alone
+    values: str = "constant"
+    least: int = 0
+    dropped: int = 0
+
+
+class Outcome(NamedTuple):
+    right: Floats  # by seed and word: 1 if the word is in a cluster of its own class
+    dimensions: int
+    coverage: float
+
+
+class Trials:
+    def __init__(self, space: CountSpace, words: list[str], classes: list[str], recipe: Recipe, seeds: range) -> None:
+        self.counts, self.recipe, self.seeds = space.counts, recipe, seeds
+        self.classes = np.unique(classes, return_inverse=True)[1]
+        matches = space.lookup(words)
+        self.missing = [word for word, match in zip(words, matches, strict=True) if not match]
+        if len(words) - len(self.missing) < 2:
+            raise LexspaceError(f"{space.name} has too few of these words. It lacks {examples(self.missing)}.")
+        self._words = np.array([match.entries[0].row if match else -1 for match in matches])
+        self._chosen = self.counts.select(recipe.contexts)
+        own = [relation for relation, on in zip(self.counts.relations, self._chosen, strict=True) if on]
+        if not own:
+            raise LexspaceError(f"the contexts {recipe.contexts} never occur in {space.name}.")
+        self.groups, self.family = tuple(dict.fromkeys(relation.context for relation in own)), own[0].family
+        self._done: dict[object, Outcome] = {}
+
+    def run(self, variant: Variant, tested: Bools, seeds: int | None = None) -> Outcome:
+        """Cluster the `tested` words into as many clusters as they have classes."""
+        key = variant, tested.tobytes(), seeds
+        if key not in self._done:
+            self._done[key] = self._run(variant, self._words[tested], self.classes[tested], self.seeds[:seeds])
+        return self._done[key]
+
+    def _run(self, variant: Variant, words: Ints, classes: Ints, seeds: range) -> Outcome:
+        known = np.argsort(words, kind="stable")[np.count_nonzero(words < 0) :]
+        kept, matrix, _ = self._weighted(variant, words[known]).compact()
+        found, right = known[kept], np.zeros((len(seeds), len(words)))
+        if len(found):
+            rows = Rows.of(scale_columns(matrix) if self.recipe.scale_columns else matrix)
+            k = min(len(np.unique(classes)), len(found))
+            for at, seed in enumerate(seeds):
+                right[at, found] = in_majority(
+                    repeated_bisection(rows, k, np.random.default_rng(seed)).labels, classes[found]
+                )
+        return Outcome(right, matrix.shape[1], len(found) / len(words))
+
+    def _weighted(self, variant: Variant, words: Ints) -> Cells:
+        counts = self.counts
+        if variant.contexts[0] in FAMILIES and variant.contexts[0] not in self.groups:
+            chosen = counts.families == FAMILIES.index(variant.contexts[0])
+        else:
+            chosen = self._chosen & [relation.context in variant.contexts for relation in counts.relations]
+        cells, table = counts.tables(words, chosen * [PATH_VALUES[variant.values](r.labels) for r in counts.relations])
+        if variant.lexical:
+            return self._lexical(cells, table, words, chosen, variant.weight)
+        keep = table.column >= variant.least
+        if variant.dropped:
+            totals = sum(own * 1.0 for own in counts.totals_of(words)) * chosen[counts.column_relations]
+            keep &= ~np.isin(cells.columns, largest(totals, variant.dropped))
+        return counts.usable(cells._replace(values=WEIGHTS[variant.weight](table) * keep), table)
+
+    def _lexical(self, cells: Cells, table: Table, words: Ints, chosen: Bools, weight: str) -> Cells:
+        counts = self.counts
+        size = len(counts.vocabulary) + 1
+        keys, first, merged = np.unique(cells.rows * size + counts.collocates[cells.columns] + 1, True, True)
+        rows, ends = keys // size, keys % size
+        column = np.zeros(len(keys))
+        for word_class, totals in counts.totals.items():
+            if (own := counts.vocabulary.classes(words)[rows] == word_class).any():
+                column[own] = np.bincount(counts.collocates + 1, totals * chosen[counts.column_relations], size)[
+                    ends[own]
+                ]
+        values = WEIGHTS[weight](Table(np.bincount(merged, cells.values), table.row[first], column, table.total[first]))
+        return Cells(rows, ends, values).where((values != 0) & (ends > 0))

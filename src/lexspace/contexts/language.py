@@ -1,0 +1,189 @@
+"""The small language in which contexts are defined. It is described in docs/contexts.md."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from lexspace.corpus.tags import NOUN, PROPN, PUNCT, UPOS
+from lexspace.errors import LexspaceError, at_line
+from lexspace.files import PathLike, reading
+
+LABELS = ("subj", "obj", "iobj", "amod", "advmod", "gen", "compound", "conj", "appos", "pred", "comp", "prep", "edge")
+PRESETS = ("syntax", "paper", "window", "patterns", "edges")
+LONGEST_PATH = 6
+LONGEST_PATTERN = 12
+WIDEST_WINDOW = 50
+MOST_DEFINITIONS = 1000
+
+_MARKED = ("prep", "edge")
+_CLASSES = {tag: 1 << pos for pos, tag in enumerate(UPOS)} | {
+    "NOUN": 1 << NOUN | 1 << PROPN,
+    "OPEN": 0b11111,
+    "ANY": (1 << len(UPOS)) - 1 - (1 << PUNCT),
+}
+_DEFINITION = re.compile(r"([\w.{}-]+)\s*:([^;]*)(?:;(.*))?")
+
+
+class Step(NamedTuple):
+    label: str
+    up: bool  # from dependent to head
+    marker: str | None  # the one preposition, or corpus label, that the edge must have
+    pos: int  # a bit for each part of speech that may be reached
+
+
+class Slot(NamedTuple):
+    """A pattern's word, `offset` places from the target: one of `forms`, or if there are none, the collocate."""
+
+    offset: int
+    forms: tuple[str, ...]
+    pos: int
+
+
+@dataclass(frozen=True)
+class Definition:
+    """One line of a contexts file. A `{}` in its name makes one relation for each preposition or label."""
+
+    name: str
+    heading: str
+    context: str
+    presets: tuple[str, ...]
+    pos: int
+    steps: tuple[Step, ...] = ()
+    slots: tuple[Slot, ...] = ()
+    window: int = 0
+    hidden: bool = False  # from word sketches
+
+    @property
+    def family(self) -> str:
+        return "paths" if self.steps else "window" if self.window else "patterns"
+
+    @property
+    def kept_step(self) -> int:
+        """The step whose marker fills the `{}`, or -1."""
+        marked = [at for at, step in enumerate(self.steps) if step.label in _MARKED and step.marker is None]
+        return marked[0] if marked and "{}" in self.name else -1
+
+
+def read_definitions(sources: PathLike | Iterable[PathLike]) -> list[Definition]:
+    """The definitions of presets or files. A string may hold several, parted by commas."""
+    names: list[str] = []
+    for source in [sources] if isinstance(sources, str) or not isinstance(sources, Iterable) else sources:
+        whole = not isinstance(source, str) or Path(source).is_file()
+        names += [str(source)] if whole else [name.strip() for name in str(source).split(",") if name.strip()]
+    definitions: dict[str, Definition] = {}
+    for name in names:
+        for definition in _read(name):
+            known = definitions.setdefault(definition.name, definition)
+            if replace(known, presets=(), hidden=False) != replace(definition, presets=(), hidden=False):
+                raise LexspaceError(f"{name} gives the relation {definition.name!r} a second meaning. Rename it.")
+            presets = tuple(sorted({*known.presets, *definition.presets}))
+            definitions[known.name] = replace(known, presets=presets, hidden=known.hidden or definition.hidden)
+    if not definitions:
+        raise LexspaceError(f"--contexts defines nothing. Choose from {', '.join(PRESETS)}, or give a file.")
+    return list(definitions.values())
+
+
+def _read(source: str) -> list[Definition]:
+    path = (
+        Path(__file__).with_name("presets") / f"{source.lower()}.paths" if source.lower() in PRESETS else Path(source)
+    )
+    if not path.is_file():
+        raise LexspaceError(f"--contexts {source!r} is neither a file nor a preset ({', '.join(PRESETS)}).")
+    with reading(path) as file:
+        raw = file.read(1 << 20)
+        if file.read(1):
+            raise LexspaceError(f"{path} is larger than 1 MB, the limit for a contexts file.")
+    try:
+        lines = raw.decode("utf-8-sig").splitlines()
+    except UnicodeDecodeError as error:
+        raise at_line(path, raw.count(b"\n", 0, error.start) + 1, "the text is not UTF-8. Save it as UTF-8.") from None
+
+    definitions: list[Definition] = []
+    context = ""
+    for number, line in enumerate(lines, 1):
+        line = re.split(r"(?:^|\s)#", line)[0].strip()
+        try:
+            if section := re.fullmatch(r"\[\s*([\w.-]+)\s*\]", line):
+                context = section[1]
+            elif found := _DEFINITION.fullmatch(line):
+                definitions.append(_define(found[1], found[2], (found[3] or found[1]).strip(), context))
+            elif line:
+                definitions = _directive(line.split(), definitions)
+            if len({definition.name for definition in definitions}) < len(definitions):
+                raise LexspaceError("a relation of this name is defined above.")
+            if len(definitions) > MOST_DEFINITIONS:
+                raise LexspaceError(f"a file may define {MOST_DEFINITIONS:,} relations at most.")
+        except LexspaceError as error:
+            raise at_line(path, number, str(error)) from None
+    return [replace(definition, presets=tuple(sorted({*definition.presets, path.stem}))) for definition in definitions]
+
+
+def _directive(words: list[str], definitions: list[Definition]) -> list[Definition]:
+    if words[0] == "include":
+        if len(words) != 2 or words[1] not in PRESETS:
+            raise LexspaceError(f"`include` takes one of the presets: {', '.join(PRESETS)}.")
+        return definitions + _read(words[1])
+    if words[0] == "hide":
+        if unknown := set(words[1:]).difference(*({d.name, d.context} for d in definitions)):
+            raise LexspaceError(f"{min(unknown)!r} is not defined above, so it cannot be hidden.")
+        return [replace(d, hidden=True) if {d.name, d.context} & set(words[1:]) else d for d in definitions]
+    raise LexspaceError("expected a definition such as `object_of: NOUN <obj VERB`.")
+
+
+def _define(name: str, body: str, heading: str, context: str) -> Definition:
+    terms = body.split()
+    blank = Definition(name, heading, context or name.replace("{}", "").strip("_") or "marked", (), 0)
+    if "[" in body or '"' in body:
+        definition = _pattern(blank, terms)
+    elif len(terms) == 3 and terms[1].startswith("~"):
+        if not (re.fullmatch(r"~[0-9]{1,3}", terms[1]) and 1 <= int(terms[1][1:]) <= WIDEST_WINDOW):
+            raise LexspaceError(f"a window is written ~1 to ~{WIDEST_WINDOW}, not {terms[1]}.")
+        definition = replace(blank, pos=_pos(terms[0]), window=int(terms[1][1:]), slots=(Slot(0, (), _pos(terms[2])),))
+    elif len(terms) < 3 or len(terms) % 2 == 0:
+        raise LexspaceError("a path is a part of speech, then an edge and a part of speech for each step.")
+    elif len(terms) // 2 > LONGEST_PATH:
+        raise LexspaceError(f"a path may have {LONGEST_PATH} steps at most, not {len(terms) // 2:,}.")
+    else:
+        definition = replace(blank, pos=_pos(terms[0]), steps=tuple(map(_step, terms[1::2], terms[2::2])))
+    if re.search("[{}]", name.replace("{}", "", 1)) or ("{}" in name and definition.kept_step < 0):
+        raise LexspaceError("a name may hold one {}, for the preposition of a `prep` step or the label of an `edge`.")
+    return definition
+
+
+def _step(edge: str, reached: str) -> Step:
+    label, _, marker = edge[1:].partition("=")
+    if edge[0] not in "<>" or label not in LABELS:
+        raise LexspaceError(f"{edge!r} is not an edge. Write < or >, then one of: {', '.join(LABELS)}.")
+    if marker and label not in _MARKED:
+        raise LexspaceError(f"only `prep` and `edge` take a value, as in >prep=of, so {edge!r} means nothing.")
+    marker = marker.lower() if label == "prep" else marker
+    return Step(label, edge[0] == "<" and label != "conj", marker or None, _pos(reached))
+
+
+def _pattern(blank: Definition, terms: list[str]) -> Definition:
+    targets = [at for at, term in enumerate(terms) if re.fullmatch(r"\[.+\]", term)]
+    quoted = [bool(re.fullmatch(r'".+"', term)) for term in terms]
+    if len(targets) != 1 or sum(quoted) != len(terms) - 2 or len(terms) > LONGEST_PATTERN:
+        raise LexspaceError(
+            f"a pattern has one [TARGET], one collocate's part of speech, and quoted words: {LONGEST_PATTERN} in all "
+            'at most, as in "the" ADJ [NOUN] "is|was".'
+        )
+    slots = [
+        Slot(at - targets[0], tuple(term[1:-1].lower().split("|")), 0)
+        if quoted[at]
+        else Slot(at - targets[0], (), _pos(term))
+        for at, term in enumerate(terms)
+        if at != targets[0]
+    ]
+    return replace(blank, pos=_pos(terms[targets[0]][1:-1]), slots=tuple(slots))
+
+
+def _pos(term: str) -> int:
+    bits = 0
+    for tag in term.upper().split("|"):
+        if tag not in _CLASSES:
+            raise LexspaceError(f"{tag!r} is not a part of speech. Choose from: {', '.join(_CLASSES)}.")
+        bits |= _CLASSES[tag]
+    return bits

@@ -1,0 +1,39 @@
+"""Portable machine operations that Numba lacks. Callers keep `PADDING` readable bytes past their data."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+
+PADDING = 64
+
+
+def _load(context: Any, builder: Any, signature: Any, arguments: Any, kind: Any) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+    return builder.load(builder.bitcast(builder.gep(data, [arguments[1]]), kind.as_pointer()), align=1)
+
+
+@intrinsic
+def eight_bytes(typing: Any, data: Any, at: Any) -> Any:
+    """`data[at : at + 8]` as one little-endian number."""
+    return types.uint64(data, types.int64), lambda *call: _load(*call, ir.IntType(64))
+
+
+@intrinsic
+def places_of(typing: Any, data: Any, at: Any, byte: Any) -> Any:
+    """A bit for each of the 64 bytes from `at` on, set where it equals `byte`."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        vector = ir.VectorType(ir.IntType(8), 64)
+        first = builder.insert_element(ir.Constant(vector, None), arguments[2], ir.IntType(32)(0))
+        wanted = builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(ir.IntType(32), 64), None))
+        equal = builder.icmp_unsigned("==", _load(context, builder, signature, arguments, vector), wanted)
+        return builder.bitcast(equal, ir.IntType(64))
+
+    return types.int64(data, types.int64, types.uint8), generate
+
+
+@intrinsic
+def lowest_bit(typing: Any, bits: Any) -> Any:
+    return types.int64(types.int64), lambda context, builder, _, given: builder.cttz(given[0], ir.IntType(1)(0))

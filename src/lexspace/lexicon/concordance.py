@@ -1,0 +1,113 @@
+"""`lines`: the sentences behind a word, a relation or a single count."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+import polars as pl
+
+from lexspace.arrays import Bools, Ints
+from lexspace.errors import LexspaceError
+from lexspace.files import PathLike
+from lexspace.lexicon.collocates import check_size, shown_relations
+from lexspace.lexicon.quoting import QUOTE_SCHEMA, quote
+from lexspace.results import Result
+from lexspace.space.base import Space
+from lexspace.space.counted import CountSpace, with_counts
+from lexspace.space.loading import load
+from lexspace.space.lookup import Entry, fold, split_pos, word_class
+from lexspace.space.text import Text, TextPart
+
+_USUAL_LIMIT, _COLLOCATE_LIMIT = 20, 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Lines(Result):
+    word: str
+    relation: str | None
+    collocate: str | None
+    total: int
+    """How many there are in all: the count that a sketch shows."""
+    offset: int
+    lines: pl.DataFrame
+    """text, word_spans and collocate_spans (lists of [start, stop] in its characters), document, and relation."""
+    approximate: dict[str, str]
+
+
+def lines(
+    space: Space | PathLike,
+    word: str,
+    *,
+    relation: str | None = None,
+    collocate: str | None = None,
+    limit: int | None = None,
+    offset: int = 0,
+) -> Lines:
+    """One line for each occurrence, in corpus order, from `offset` on.
+
+    Without a `limit`, you get 20 lines, or up to 1,000 of one collocate.
+    """
+    limit = (_COLLOCATE_LIMIT if collocate else _USUAL_LIMIT) if limit is None else limit
+    check_size("the number of lines", limit)
+    if offset < 0:
+        raise LexspaceError(f"the offset cannot be negative, as {offset} is.")
+    counted = with_counts(load(space), "showing lines")
+    if counted.text is None:
+        raise LexspaceError(f"{counted.name} keeps no sentences. Build a space without --no-sentences to see them.")
+    match = counted.find(word) if relation or collocate else counted.find_token(word)
+    entry = match.entries[0]
+
+    relations = ends = None
+    total = int(entry.frequency)
+    if relation or collocate:
+        relations, ends, total = _cells(counted, entry, shown_relations(counted, relation), collocate)
+    names = [relation.name for relation in counted.counts.relations]
+    rows = [
+        (*quote(counted, part, sentence, target, end), None if number is None else names[number])
+        for part, sentence, target, end, number in islice(
+            _occurrences(counted.text, entry.row, relations, ends, offset), max(0, min(limit, total - offset))
+        )
+    ]
+    table = pl.DataFrame(rows, QUOTE_SCHEMA | {"relation": pl.String}, orient="row")
+    return Lines(word, relation, collocate, total, offset, table, {word: match.key} if match.approximate else {})
+
+
+def _cells(space: CountSpace, entry: Entry, chosen: Bools, collocate: str | None) -> tuple[Ints, Ints | None, int]:
+    """The relations and collocates to look for, and how often they occur."""
+    counts = space.counts
+    cells = counts.cells(np.array([entry.row]))
+    cells = cells.where(chosen[counts.column_relations[cells.columns]])
+    ends = None
+    if collocate:
+        ends = _spelt(space, collocate, counts.collocates[cells.columns])
+        cells = cells.where(np.isin(counts.collocates[cells.columns], ends))
+    return np.unique(counts.column_relations[cells.columns]), ends, int(cells.values.sum())
+
+
+def _spelt(space: CountSpace, collocate: str, present: Ints) -> Ints:
+    """The words that a collocate stands for: one spelling, in any part of speech unless it names one."""
+    vocabulary = space.counts.vocabulary
+    bare, pos = (collocate, None) if any(True for _ in vocabulary.folding_to(fold(collocate))) else split_pos(collocate)
+    entries = [vocabulary.entry(word) for word in vocabulary.folding_to(fold(bare))]
+    if not entries:
+        space.find(collocate)
+    entries = [entry for entry in entries if pos in (None, entry.pos, word_class(entry.pos))]
+    best = max(entries, key=lambda entry: (entry.row in present, entry.spelling == bare, entry.frequency), default=None)
+    return np.array([entry.row for entry in entries if best and entry.spelling == best.spelling], np.int64)
+
+
+def _occurrences(
+    text: Text, word: int, relations: Ints | None, ends: Ints | None, skip: int
+) -> Iterator[tuple[TextPart, int, int, int | None, int | None]]:
+    for part, first, stop in text.segments():
+        if relations is None:
+            targets = part.places(word, first, stop)
+        else:
+            arcs = part.occurrences(word, first, stop, relations)
+            hits = np.arange(len(arcs.targets)) if ends is None else np.flatnonzero(np.isin(arcs.collocates, ends))
+            targets = arcs.targets[hits]
+        for at in range(skip, len(targets)):
+            other = (None, None) if relations is None else (int(arcs.ends[hits[at]]), int(arcs.relations[hits[at]]))
+            yield part, int(part.sentence_of(targets[at : at + 1])[0]), int(targets[at]), *other
+        skip = max(0, skip - len(targets))

@@ -1,0 +1,36 @@
+"""Sentences as text, with a word and its collocate marked."""
+
+from itertools import accumulate
+from typing import NamedTuple
+
+import polars as pl
+
+from lexspace.corpus.tags import VERB
+from lexspace.space.counted import CountSpace
+from lexspace.space.text import TextPart
+
+SPANS = pl.List(pl.List(pl.Int64))
+QUOTE_SCHEMA = {"text": pl.String, "word_spans": SPANS, "collocate_spans": SPANS, "document": pl.String}
+QUOTE = pl.Struct(QUOTE_SCHEMA)
+
+
+class Quote(NamedTuple):
+    """A span is [start, stop] in the characters of `text`. A verb and its particle may take two."""
+
+    text: str
+    word_spans: list[list[int]]
+    collocate_spans: list[list[int]]
+    document: str
+
+
+def quote(space: CountSpace, part: TextPart, sentence: int, target: int, end: int | None) -> Quote:
+    first, forms = part.spelt(sentence)
+    starts = [0, *accumulate(map(len, forms))]
+
+    def spans(token: int) -> list[list[int]]:
+        word, left, right = part.word_at(token)
+        apart = right - left > 1 and space.counts.vocabulary.pos[word] == VERB
+        runs = [(left, left), (right, right)] if apart else [(left, right)]
+        return [[starts[a - first], starts[b - first] + len(forms[b - first].rstrip(" "))] for a, b in runs]
+
+    return Quote("".join(forms).rstrip(" "), spans(target), [] if end is None else spans(end), part.document(sentence))

@@ -1,0 +1,133 @@
+"""The corpus text that a space keeps, and the way from a word or a count to its sentences."""
+
+import json
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from lexspace.arrays import Ints, ranges
+from lexspace.contexts.arcs import unpack
+from lexspace.space.storage import Store
+
+TYPE = np.dtype([("word", "<i4"), ("start", "<i4"), ("stop", "<i4"), ("before", "<i2"), ("after", "<i2")])
+"""A distinct token: its word, its form's place in `forms`, and how far its word reaches if it is a joined one."""
+_ABSORBED = 2
+_OPEN_PARTS = 16  # each holds some file descriptors, and a large corpus has thousands of parts
+
+
+class Occurrences(NamedTuple):
+    """Arcs from one word, in corpus order."""
+
+    targets: Ints  # tokens
+    ends: Ints
+    relations: Ints  # as the space numbers them, as are the collocates
+    collocates: Ints
+
+
+class _Array:
+    """A part's array, mapped on first use."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, part: "TextPart", owner: type) -> Ints:
+        return vars(part).setdefault(self.name, part.store.array(f"{part.folder}/{self.name}"))
+
+
+class TextPart:
+    """About a million tokens, with their own numbering of words and relations."""
+
+    tokens = _Array()  # type << 2 | absorbed into a joined word << 1 | followed by a space
+    types = _Array()
+    forms = _Array()
+    sentences = _Array()
+    arcs = _Array()
+    arc_starts = _Array()
+    document_starts = _Array()
+    words = _Array()
+    relations = _Array()
+
+    def __init__(self, store: Store, number: int) -> None:
+        self.store, self.number, self.folder = store, number, f"text/{number}"
+        self._documents_before = store.facts["text"]["documents_before"][number]
+
+    def occurrences(self, word: int, first: int, stop: int, relations: Ints | None = None) -> Occurrences:
+        spellings = np.flatnonzero(self.words == word)
+        if not len(spellings):
+            return Occurrences(spellings, spellings, spellings, spellings)
+        arcs = self.arcs[ranges(self.arc_starts[spellings], self.arc_starts[spellings + 1])]
+        keep = (arcs >= first << 32) & (arcs < stop << 32)
+        if relations is not None:
+            keep &= np.isin(self.relations, relations, kind="table")[arcs >> 16 & 0xFFFF]
+        targets, own, ends = unpack(np.sort(arcs[keep]))
+        return Occurrences(targets, ends, self.relations[own], self.words[self.types["word"][self.tokens[ends] >> 2]])
+
+    def places(self, word: int, first: int, stop: int) -> Ints:
+        """The tokens that are this word."""
+        spellings = self.words == word
+        if not spellings.any():
+            return np.zeros(0, np.int64)
+        tokens = self.tokens[first:stop]
+        found = np.flatnonzero(spellings[self.types["word"]][tokens >> 2])
+        return first + found[tokens[found] & _ABSORBED == 0]
+
+    def sentence_of(self, tokens: Ints) -> Ints:
+        return np.searchsorted(self.sentences, tokens.astype(self.sentences.dtype), "right") - 1
+
+    def spelt(self, sentence: int) -> tuple[int, list[str]]:
+        """A sentence's first token, and its forms, each with the space that follows it."""
+        first, stop = self.sentences[sentence : sentence + 2].tolist()
+        tokens, forms = self.tokens[first:stop], self.forms.data
+        types = self.types[tokens >> 2]
+        spans = zip(types["start"].tolist(), types["stop"].tolist(), (tokens & 1).tolist(), strict=True)
+        return first, [str(forms[start:end], "utf-8", "replace") + " " * space for start, end, space in spans]
+
+    def word_at(self, token: int) -> tuple[int, int, int]:
+        """The word that a token holds, and that word's first and last token."""
+        word, _, _, before, after = self.types[self.tokens[token] >> 2].item()
+        return int(self.words[word]), token - before, token + after
+
+    @cached_property
+    def _documents(self) -> pl.DataFrame:
+        try:
+            return pl.read_parquet(self.store.folder / self.folder / "documents.parquet", glob=False)
+        except (pl.exceptions.PolarsError, OSError):
+            raise self.store.damaged(f"{self.folder}/documents.parquet cannot be read") from None
+
+    def document(self, sentence: int) -> str:
+        """The name of a sentence's document. One without an id is named by its place in its file."""
+        at = int(np.searchsorted(self._documents["sentence"].to_numpy(), sentence, "right")) - 1
+        _, first_file, number, text = self._documents.row(at)
+        metadata = json.loads(text)
+        number += self._documents_before * first_file
+        return metadata.get("id") or metadata["file"] + f" #{number}" * (number > 1)
+
+
+class Text:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._parts: dict[int, TextPart] = {}
+
+    def part(self, number: int) -> TextPart:
+        part = self._parts.get(number) or TextPart(self._store, number)
+        if len(self._parts) < _OPEN_PARTS:
+            self._parts[number] = part
+        return part
+
+    def segments(self) -> Iterator[tuple[TextPart, int, int]]:
+        """Ranges of tokens that make up the corpus, in order."""
+        return ((self.part(number), first, stop) for number, first, stop in self._store.facts["text"]["segments"])
+
+    def by_document(self, word: int) -> pl.DataFrame:
+        """The relation, collocate and document number of each of a word's arcs."""
+        found, opened = [], 0
+        for part, first, stop in self.segments():
+            arcs, starts = part.occurrences(word, first, stop), part.document_starts
+            starts = np.unique(starts[(starts >= first) & (starts < stop)])
+            documents = opened + np.searchsorted(starts, arcs.targets, "right")
+            found.append(pl.DataFrame({"relation": arcs.relations, "word": arcs.collocates, "document": documents}))
+            opened += len(starts)
+        return pl.concat(found)

@@ -1,0 +1,69 @@
+"""Association measures: how much more often a word has a context than chance would give it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from lexspace.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Table:
+    """The contingency table of each cell."""
+
+    observed: Floats
+    row: Floats
+    column: Floats
+    total: Floats
+
+    @property
+    def expected(self) -> Floats:
+        return self.row * self.column / self.total
+
+
+def t_score(table: Table) -> Floats:
+    """How far a count lies above chance, in units of its own standard error."""
+    return (table.observed - table.expected) / np.sqrt(table.observed)
+
+
+def z_score(table: Table) -> Floats:
+    """The "t-test" of Curran & Moens (2002), up to a constant."""
+    return (table.observed - table.expected) / np.sqrt(table.expected)
+
+
+def g_score(table: Table) -> Floats:
+    """Dunning's log-likelihood ratio."""
+    excess = table.observed - table.expected
+    other_rows, other_columns = table.total - table.row, table.total - table.column
+    g = np.zeros_like(excess)
+    for observed, difference in (
+        (table.observed, excess),
+        (table.row - table.observed, -excess),
+        (table.column - table.observed, -excess),
+        (other_rows - table.column + table.observed, excess),
+    ):
+        expected = observed - difference
+        defined = (observed > 0) & (expected > 0) & (other_rows * other_columns > 0)
+        g += observed * np.log1p(np.divide(difference, expected, out=np.zeros_like(g), where=defined))
+    return np.maximum(2 * g, 0)
+
+
+def pmi(table: Table) -> Floats:
+    return np.log2(table.observed / table.expected)
+
+
+def log_dice(table: Table) -> Floats:
+    """Rychlý's (2008) measure. It does not grow with the corpus, so it can be compared between corpora."""
+    return 14 + np.log2(2 * table.observed / (table.row + table.column))
+
+
+WEIGHTS: dict[str, Callable[[Table], Floats]] = {
+    "t": t_score,
+    "t+": lambda table: np.maximum(t_score(table), 0),
+    "z+": lambda table: np.maximum(z_score(table), 0),
+    "g": g_score,
+    "ppmi": lambda table: np.maximum(pmi(table), 0),
+    "logdice": log_dice,
+    "count": lambda table: table.observed,
+}
