@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import numpy as np
 import polars as pl
 
 from lexspace.errors import LexspaceError
@@ -93,4 +94,5 @@ def _bare(cells: pl.Series) -> pl.Series:
 
 
 def _finite(numbers: pl.Series) -> pl.Series:
-    return numbers.set(~numbers.is_finite().fill_null(True), None)
+    values = numbers.to_numpy()
+    return pl.Series(numbers.name, np.where(np.isfinite(values), values, np.nan), nan_to_null=True)

@@ -54,8 +54,9 @@ class Table:
     def decimal(self) -> str | None:
         """The decimal mark that the cells show. Semicolons with no such evidence leave it open."""
         text = self.cells.select(pl.col(pl.String))
+        text = text[:, :: 1 + text.width // 500]
         sample = text.gather_every(1 + text.height * text.width // 50_000)
-        evident = evident_mark(pl.concat(sample.get_columns())) if text.width else None
+        evident = evident_mark(pl.Series(sample.to_numpy().ravel().tolist(), dtype=pl.String)) if text.width else None
         return evident or (None if self.separator == ";" else ".")
 
     @cached_property

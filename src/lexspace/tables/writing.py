@@ -11,6 +11,7 @@ from lexspace.tables.numbers import is_number, is_unknown
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet")
 _SEPARATORS = {".csv": ",;", ".tsv": "\t", ".txt": "\t,;"}
+_QUOTABLE = r'["\n\r\t]|^\s*#'
 _FORMULA = r"\s*[=+\-@]"
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 1_048_575, 16_384, 32_767
 
@@ -40,7 +41,9 @@ def write_table(
 
 def write_rows(frame: pl.DataFrame, file: IO[bytes], separator: str) -> None:
     for rows in frame.iter_slices(1 + 2_000_000 // max(frame.width, 1)):
-        cells = pl.DataFrame([_csv_cells(cells, separator) for cells in rows])
+        text = rows.select(pl.selectors.string())
+        special = text.select(pl.all().str.contains(rf"{_QUOTABLE}|{separator}|^{_FORMULA}").any())
+        cells = rows.with_columns(_csv_cells(text[flag.name], separator) for flag in special if flag.item())
         file.write(cells.write_csv(separator=separator, include_header=False, quote_style="never").encode())
 
 
@@ -65,12 +68,10 @@ def _flat(frame: pl.DataFrame) -> pl.DataFrame:
 
 def _csv_cells(cells: pl.Series, separator: str) -> pl.Series:
     """An apostrophe keeps a spreadsheet from running a formula, and quotes keep `#` from starting a comment."""
-    if cells.dtype != pl.String:
-        return cells
     formula = cells.str.contains(f"^{_FORMULA}").fill_null(False)
     if formula.any():
         cells = ("'" + cells).zip_with(formula & ~is_number(cells) & ~is_unknown(cells), cells).alias(cells.name)
-    needs = cells.str.contains(rf'["\n\r\t{separator}]|^\s*#').fill_null(False)
+    needs = cells.str.contains(f"{_QUOTABLE}|{separator}").fill_null(False)
     return ('"' + cells.str.replace_all('"', '""', literal=True) + '"').zip_with(needs, cells).alias(cells.name)
 
 

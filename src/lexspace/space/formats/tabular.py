@@ -15,7 +15,11 @@ from lexspace.tables.writing import unescaped
 def as_triples(table: Table) -> pl.DataFrame | None:
     """Word, context and count, if the table is two columns of words and one of numbers."""
     columns = table.data_columns
-    if len(columns) != 3 or any(table.cells[column].dtype.is_nested() for column in columns):
+    if (
+        len(columns) != 3
+        or table.named({"attribute"})
+        or any(table.cells[column].dtype.is_nested() for column in columns)
+    ):
         return None
     contexts = table.named({"context", "contexts"})
     if len(words := text_columns(table)) != 2:
