@@ -27,6 +27,11 @@ def test_keys_with_a_part_of_speech():
     assert "Malcolm" not in space
 
 
+def test_a_bare_key_is_not_shadowed_by_a_tagged_one():
+    space = one_hot("run", "run/VERB", "walk", "walk/NOUN")
+    assert space.vectors(["run", "walk", "run-v", "walk-n", "run-n"]).matrix.argmax(axis=1).tolist() == [0, 2, 1, 3, 0]
+
+
 @pytest.mark.parametrize(
     ("phrase", "vector"),
     [

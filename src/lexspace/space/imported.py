@@ -13,7 +13,7 @@ from lexspace.progress import log
 from lexspace.space.base import Info, Space, Vectors
 from lexspace.space.formats.rows import LazyRows
 from lexspace.space.keys import KeyIndex, match_phrases
-from lexspace.space.lookup import Entry, Match, match_names
+from lexspace.space.lookup import Entry, Match
 from lexspace.space.recipe import Recipe
 
 _BLOCK_CELLS = 1 << 22
@@ -71,7 +71,7 @@ class ImportedSpace(Space):
         return [self._columns[column] if self._columns else str(column + 1) for column in columns]
 
     def lookup(self, names: Sequence[str]) -> list[Match | None]:
-        matches = super().lookup(names)
+        matches = self._index.match(names)
         missed = [at for at, match in enumerate(matches) if match is None]
         if missed and not self.positional:
             for at, phrase in zip(missed, match_phrases([names[at] for at in missed], self._usable), strict=True):
@@ -136,7 +136,7 @@ class ImportedSpace(Space):
         return self.nearest(densified(vector, self.name)[0], most, match.entries)
 
     def _usable(self, tokens: list[str]) -> dict[str, Entry]:
-        matches = [match for match in match_names(tokens, self._candidates) if match]
+        matches = [match for match in self._index.match(tokens) if match]
         filled = _filled(self._means(matches))
         return {match.name: match.entries[0] for match, keep in zip(matches, filled, strict=True) if keep}
 

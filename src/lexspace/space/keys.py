@@ -3,6 +3,7 @@
 import difflib
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
@@ -11,7 +12,7 @@ import polars as pl
 
 from lexspace.arrays import ranges
 from lexspace.corpus.tags import UPOS
-from lexspace.space.lookup import Entry, Match, fold, folded, split_pos
+from lexspace.space.lookup import Entry, Match, fold, folded, match_names, split_pos
 
 # As our exports, sense2vec and the NLPL models write a part of speech. "Malcolm_X" has none.
 _TAG = rf"(?:[/|_](?:{'|'.join(tag for tag in UPOS if tag != 'X')})|[/|]X)$"
@@ -30,6 +31,22 @@ class KeyIndex:
         self._hashes = hashes[order]
         self._rows = np.concatenate([np.arange(len(keys), dtype=np.uint32), tagged.to_numpy()])[order]
 
+    def match(self, names: Sequence[str]) -> list[Match | None]:
+        """Where `run` and `run/VERB` are both keys, the first is `run` and only `run-v` asks for the second."""
+        asking: defaultdict[str | None, list[int]] = defaultdict(list)
+        for at, name in enumerate(names):
+            asking[split_pos(name)[1]].append(at)
+        matches: dict[int, Match | None] = {}
+        for pos, places in asking.items():
+            found = match_names([names[at] for at in places], self.candidates if pos else self._plain_candidates)
+            matches.update(zip(places, found, strict=True))
+        return [matches[at] for at in range(len(names))]
+
+    def _plain_candidates(self, spellings: Sequence[str]) -> list[list[Entry]]:
+        found = self.candidates(spellings)
+        plain = {entry.spelling for entries in found for entry in entries if not entry.pos}
+        return [[entry for entry in entries if not (entry.pos and entry.spelling in plain)] for entries in found]
+
     def candidates(self, spellings: Sequence[str]) -> list[list[Entry]]:
         hashes = pl.Series(spellings, dtype=pl.String).hash().to_numpy()
         starts, stops = np.searchsorted(self._hashes, hashes), np.searchsorted(self._hashes, hashes, "right")
@@ -38,9 +55,9 @@ class KeyIndex:
         found: list[list[Entry]] = [[] for _ in spellings]
         for owner, row, key in zip(owners.tolist(), rows.tolist(), self._keys.gather(rows).to_list(), strict=True):
             if fold(key) == spellings[owner]:
-                found[owner].append(Entry(row, key, None, -row))
+                found[owner].append(Entry(row, key, None, 1 / (1 + row)))
             elif (tagged := _TAGGED.fullmatch(key)) and fold(tagged[1]) == spellings[owner]:
-                found[owner].append(Entry(row, tagged[1], tagged[2][1:], -row - len(self._keys)))
+                found[owner].append(Entry(row, tagged[1], tagged[2][1:], 1 / (1 + row + len(self._keys))))
         return found
 
     def suggest(self, name: str, most: int) -> list[str]:
