@@ -1,0 +1,86 @@
+"""Commands that predict a table's attributes from vectors."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import lexspace
+from lexspace.cli.options import Contexts, Csv, Json, Recipe, Report, Seed, Space, Weight
+from lexspace.cli.output import Output
+from lexspace.errors import LexspaceError
+
+Entity = Annotated[str | None, Option(metavar="COLUMN", help="The column of names.  [default: inferred]")]
+Exclude = Annotated[list[str] | None, Option(metavar="COLUMN", help="Leave a column out. Repeatable.")]
+Kinds = Annotated[
+    list[str] | None,
+    Option("--kind", metavar="COLUMN=KIND", help="number, date, boolean, category or categories. Repeatable."),
+]
+Aliases = Annotated[Path | None, Option(metavar="FILE", help="A table of names, and the words to look up for them.")]
+MinCount = Annotated[int, Option(metavar="N", help="Drop attributes that fewer entities have.")]
+
+
+def probe(
+    space: Space,
+    table: Annotated[Path, Argument(metavar="TABLE", help="Entities and their attributes, long or wide.")],
+    splits: Annotated[int, Option(metavar="N", help="Random splits to average over.")] = 1,
+    seed: Seed = 0,
+    split_column: Annotated[str | None, Option(metavar="COLUMN", help="A column that holds your own split.")] = None,
+    group_by: Annotated[str | None, Option(metavar="COLUMN", help="Keep its groups within one split.")] = None,
+    entity: Entity = None,
+    exclude: Exclude = None,
+    kinds: Kinds = None,
+    aliases: Aliases = None,
+    min_count: MinCount = 15,
+    recipe: Recipe = None,
+    contexts: Contexts = None,
+    weight: Weight = None,
+    as_json: Json = False,
+    csv: Csv = None,
+    report: Report = None,
+) -> None:
+    """Measure which attributes of a table the vectors encode."""
+    output = Output(as_json, csv, report, [space, table, aliases, contexts])
+    result = lexspace.probe(
+        space, table, splits=splits, seed=seed, split_column=split_column, group_by=group_by, entity=entity,
+        exclude=exclude or (), kinds=_kinds(kinds), aliases=aliases, min_count=min_count,
+        recipe=recipe, contexts=contexts, weight=weight,
+    )  # fmt: skip
+    output.show(result)
+
+
+def fill(
+    inputs: Annotated[
+        list[str], Argument(metavar="[SPACE] TABLE", help="Without a space, only the table's known cells are used.")
+    ],
+    path: Annotated[Path, Option("--output", "-o", metavar="OUT", help="The filled table to write.")],
+    seed: Seed = 0,
+    entity: Entity = None,
+    exclude: Exclude = None,
+    kinds: Kinds = None,
+    aliases: Aliases = None,
+    min_count: MinCount = 15,
+    recipe: Recipe = None,
+    contexts: Contexts = None,
+    weight: Weight = None,
+    as_json: Json = False,
+    csv: Csv = None,
+    report: Report = None,
+) -> None:
+    """Predict the unknown cells of a table, with their uncertainty."""
+    if len(inputs) > 2:
+        raise LexspaceError(f"fill takes a table, or a space and a table, not {len(inputs)} arguments.")
+    output = Output(as_json, csv, report, [*inputs, aliases, contexts], written=path)
+    result = lexspace.fill_table(
+        inputs[0] if len(inputs) == 2 else None, inputs[-1], output=path, seed=seed, entity=entity,
+        exclude=exclude or (), kinds=_kinds(kinds), aliases=aliases, min_count=min_count,
+        recipe=recipe, contexts=contexts, weight=weight,
+    )  # fmt: skip
+    output.show(result)
+
+
+def _kinds(given: list[str] | None) -> dict[str, str]:
+    for item in given or ():
+        if "=" not in item:
+            raise LexspaceError(f"--kind takes COLUMN=KIND, such as code=category, not {item!r}.")
+    return dict(item.rsplit("=", 1) for item in given or ())

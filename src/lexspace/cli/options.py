@@ -1,0 +1,25 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+Space = Annotated[
+    str,
+    Argument(
+        metavar="SPACE", help="A built space, a file of vectors or triples, a matrix, spacy:NAME, hf:NAME or starter."
+    ),
+]
+Word = Annotated[str, Argument(metavar="WORD", help="A word. run/VERB chooses a part of speech.")]
+
+Recipe = Annotated[str | None, Option(metavar="NAME", help="How counts become vectors: default or paper.")]
+Contexts = Annotated[
+    str | None, Option(metavar="LIST", help="Presets, contexts or relations to use, such as VI,II or window.")
+]
+Weight = Annotated[str | None, Option(metavar="NAME", help="count, t, t+, z+, g, ppmi or logdice.")]
+Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same result.")]
+
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Csv = Annotated[Path | None, Option(metavar="FILE", help="Save the main table: .csv, .tsv, .xlsx or .parquet.")]
+Report = Annotated[Path | None, Option(metavar="FILE.html", help="Write a self-contained page.")]

@@ -1,0 +1,74 @@
+"""Where a command's result goes."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from lexspace.errors import LexspaceError
+from lexspace.files import protect_inputs, suffix
+from lexspace.progress import log
+from lexspace.results import Result
+
+
+class Output:
+    """Made before the work, so that a file that cannot be written costs no time.
+
+    `named` holds all else that the command reads; `written` is a file that the command writes by itself.
+    """
+
+    def __init__(
+        self,
+        as_json: bool,
+        csv: Path | None = None,
+        report: Path | None = None,
+        named: Iterable[object] = (),
+        written: Path | None = None,
+    ) -> None:
+        self.as_json, self.csv, self.report = as_json, csv, report
+        inputs = [_local(name) for name in named]
+        paths = [path for path in (written, csv, report) if path]
+        if len({path.resolve() for path in paths}) < len(paths):
+            raise LexspaceError("two outputs have the same name. Give each its own.")
+        for path in paths:
+            protect_inputs(path, inputs)
+            if path.is_dir():
+                raise LexspaceError(f"{path} is a folder. Name a file to write.")
+        if report and report.suffix.lower() not in (".html", ".htm"):
+            raise LexspaceError(f"a report is a web page, so end its name in .html, which {report} does not.")
+        if csv:
+            from lexspace.tables.writing import TABLE_SUFFIXES
+
+            if suffix(csv) not in TABLE_SUFFIXES:
+                raise LexspaceError(f"cannot tell the format of {csv}. End it in one of: {', '.join(TABLE_SUFFIXES)}.")
+
+    def show(self, result: Result, **options: bool) -> None:
+        """Files come first, so that a closed pipe does not lose them. `options` go to the result's page."""
+        if self.csv:
+            from lexspace.views.data import save_table
+
+            save_table(result, self.csv)
+            log.info("Wrote %s", self.csv)
+        if self.report:
+            from lexspace.views.html import save_report
+
+            save_report(result, self.report)
+            log.info("Wrote %s", self.report)
+        unicode = (getattr(sys.stdout, "encoding", None) or "utf-8").lower().startswith("utf")
+        if self.as_json:
+            from lexspace.views.data import to_json
+
+            print(to_json(result, ascii_only=not unicode))
+        else:
+            from rich.console import Console
+
+            from lexspace.views.pages import page_of
+            from lexspace.views.terminal import Terminal
+
+            console = Console()
+            colour = bool(console.color_system) and not (console.no_color or console.legacy_windows)
+            print(Terminal(console.width, colour, unicode).render(page_of(result, **options)))
+
+
+def _local(name: object) -> object:
+    """A space may be a folder behind a prefix, as in spacy:FOLDER."""
+    return name.partition(":")[2] if isinstance(name, str) and name.startswith(("spacy:", "hf:")) else name

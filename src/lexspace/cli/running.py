@@ -1,0 +1,69 @@
+"""Run a command: results to standard output, messages to standard error, and an exit status."""
+
+import io
+import logging
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import typer
+
+from lexspace.cli.app import app
+from lexspace.errors import LexspaceError
+from lexspace.progress import log
+from lexspace.views.safety import printable
+
+MISTAKE, INTERRUPTED = 2, 130
+
+
+def main(argv: list[str] | None = None) -> int:
+    """Run `lexspace` with these arguments, or with those of the process, and return its exit status."""
+    arguments = sys.argv[1:] if argv is None else argv
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    command = typer.main.get_command(app)
+    try:
+        with _logging(), command.make_context("lexspace", list(arguments or ["--help"])) as context:
+            command.invoke(context)
+            sys.stdout.flush()
+    except typer.Exit as stop:
+        return stop.exit_code
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush would complain
+    except (typer.TyperException, LexspaceError, OSError, MemoryError) as error:
+        print(f"error: {printable(_explain(error))}", file=sys.stderr)
+        return MISTAKE
+    return 0
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, typer.TyperException):
+        context = getattr(error, "ctx", None)
+        return f"{error.format_message()} See: {context.command_path if context else 'lexspace'} --help"
+    if isinstance(error, MemoryError):
+        return "there is not enough memory for this. Try a smaller input or, for a build, a lower --memory."
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    return str(error)
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        # sys.stderr is looked up each time, since a progress bar replaces it while it shows.
+        print("warning: " * (record.levelno >= logging.WARNING) + printable(record.getMessage()), file=sys.stderr)
+
+
+@contextmanager
+def _logging() -> Iterator[None]:
+    """Commands may nest, as in the demo, and each message should still appear once."""
+    handlers, level = log.handlers, log.level
+    log.handlers = [_Messages()]
+    log.setLevel(logging.INFO)
+    try:
+        yield
+    finally:
+        log.handlers = handlers
+        log.setLevel(level)

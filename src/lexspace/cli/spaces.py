@@ -1,0 +1,110 @@
+"""Commands that make, describe, export and serve a space."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import lexspace
+from lexspace.cli.options import Contexts, Csv, Json, Recipe, Space, Weight
+from lexspace.cli.output import Output
+
+Model = Annotated[str, Option(metavar="NAME", help="The spaCy pipeline that parses raw text.")]
+TextColumn = Annotated[str | None, Option(metavar="NAME", help="The column of text in JSON Lines, CSV or Parquet.")]
+Encoding = Annotated[str | None, Option(metavar="NAME", help="The input's encoding, if it is not UTF-8.")]
+Workers = Annotated[int | None, Option(metavar="N", help="Processes to use.  [default: one a core]")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")]
+
+
+def build(
+    inputs: Annotated[
+        list[Path], Argument(metavar="INPUT...", help="Files or folders: CoNLL-U, CoNLL-X, vertical or raw text.")
+    ],
+    output: Annotated[Path, Option("--output", "-o", metavar="SPACE", help="The folder to make.")],
+    contexts: Annotated[
+        list[str] | None,
+        Option(metavar="LIST", help="syntax (the default), paper, window, patterns, edges, or your file. Repeatable."),
+    ] = None,
+    targets: Annotated[Path | None, Option(metavar="FILE", help="Keep vectors for these words only.")] = None,
+    names: Annotated[Path | None, Option(metavar="FILE", help="Names that each count as one word.")] = None,
+    where: Annotated[
+        list[str] | None, Option(metavar="KEY=VALUE", help="Use only documents with this metadata. Repeatable.")
+    ] = None,
+    no_sentences: Annotated[bool, Option("--no-sentences", help="Keep no corpus text in the space.")] = False,
+    skip_bad: Annotated[bool, Option("--skip-bad", help="Drop and count malformed sentences.")] = False,
+    encoding: Encoding = None,
+    columns: Annotated[str | None, Option(metavar="LIST", help="The order of a vertical file's columns.")] = None,
+    model: Model = "en_core_web_sm",
+    text_column: TextColumn = None,
+    workers: Workers = None,
+    memory: Annotated[str | None, Option(metavar="SIZE", help="A budget for all processes, such as 4GB.")] = None,
+    scheduler: Scheduler = None,
+    as_json: Json = False,
+) -> None:
+    """Count a corpus's words in their contexts, and store the space."""
+    space = lexspace.build(
+        inputs, output, contexts=contexts or "syntax", targets=targets, names=names, where=where,
+        sentences=not no_sentences, skip_bad=skip_bad, encoding=encoding, columns=columns, model=model,
+        text_column=text_column, workers=workers, memory=memory, scheduler=scheduler,
+    )  # fmt: skip
+    Output(as_json).show(space.info(), relations=False)
+
+
+def parse(
+    texts: Annotated[list[Path], Argument(metavar="TEXT...", help="Files or folders of raw text.")],
+    output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder for the CoNLL-U files.")],
+    model: Model = "en_core_web_sm",
+    encoding: Encoding = None,
+    text_column: TextColumn = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    as_json: Json = False,
+) -> None:
+    """Parse raw text into CoNLL-U files."""
+    parsed = lexspace.parse(
+        texts, output, model=model, workers=workers, scheduler=scheduler, encoding=encoding, text_column=text_column
+    )
+    Output(as_json).show(parsed)
+
+
+def info(space: Space, as_json: Json = False, csv: Csv = None) -> None:
+    """Show what a space holds, and how it was built."""
+    output = Output(as_json, csv, named=[space])
+    output.show(lexspace.load(space).info())
+
+
+def export(
+    space: Space,
+    path: Annotated[Path, Argument(metavar="OUT", help="The file to write: .txt, .vec, .bin, .npz, .mat or .tsv.")],
+    format: Annotated[
+        str | None, Option(metavar="NAME", help="text, binary, npz, cluto or triples.  [default: by extension]")
+    ] = None,
+    words: Annotated[Path | None, Option(metavar="FILE", help="Export these words only.")] = None,
+    recipe: Recipe = None,
+    contexts: Contexts = None,
+    weight: Weight = None,
+    as_json: Json = False,
+) -> None:
+    """Write word2vec text or binary, .npz, a CLUTO matrix or triples."""
+    output = Output(as_json, named=[space, words, contexts], written=path)
+    output.show(
+        lexspace.export(space, path, format=format, words=words, recipe=recipe, contexts=contexts, weight=weight)
+    )
+
+
+def explore(
+    space: Space,
+    port: Annotated[
+        int | None, Option(metavar="N", min=0, max=65535, help="0 takes any free port.  [default: 8642 if free]")
+    ] = None,
+    no_open: Annotated[bool, Option("--no-open", help="Do not open a browser.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Browse a space in a local web page."""
+    import json
+
+    from lexspace.views.explorer import Explorer
+
+    with Explorer(space, port) as explorer:
+        print(json.dumps({"url": explorer.url}) if as_json else explorer.url, flush=True)
+        explorer.run(open_browser=not no_open)

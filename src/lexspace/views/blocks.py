@@ -1,0 +1,99 @@
+"""What a page is made of. Each result is laid out once in these blocks, which the terminal and HTML both render."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias
+from urllib.parse import urlencode
+
+Style: TypeAlias = Literal["", "word", "collocate", "strong", "quiet", "good", "bad"]
+
+
+class Span(NamedTuple):
+    text: str
+    style: Style = ""
+    link: str = ""
+    """A view of the explorer. Nothing else follows it."""
+    bar: float | None = None
+    """From 0 to 1: a page draws it under the text."""
+
+
+Text: TypeAlias = str | Span | Sequence[str | Span]
+
+
+class Column(NamedTuple):
+    name: str
+    kind: Literal["label", "number", "prose", "quote"] = "label"
+    """Where room is short, prose wraps first, and a quote is cropped around its marked words."""
+    page_only: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    title: Text
+    columns: Sequence[Column]
+    rows: Iterable[Sequence[Text]]
+    """Read once, and only as far as they are shown."""
+    size: int | None = None
+    brief: int | None = None
+    """Of `size` rows, how many the terminal shows: all if None, and not even the title if 0."""
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Facts:
+    pairs: Sequence[tuple[str, Text]]
+    title: Text = ""
+
+
+@dataclass(frozen=True)
+class Cards:
+    """Blocks of one shape: side by side on a page, and in line with each other in the terminal."""
+
+    cards: Sequence[Table] | Sequence[Facts]
+
+
+@dataclass(frozen=True)
+class Note:
+    text: Text
+    warning: bool = False
+
+
+@dataclass(frozen=True)
+class Concordance:
+    lines: Iterable[tuple[str, list[Span]]]
+    """Each line's document, and its sentence, which has a span of the style "word"."""
+
+
+@dataclass(frozen=True)
+class Tree:
+    title: str
+    lines: Sequence[tuple[str, Text]]
+    """Each line's branches, and its label."""
+
+
+@dataclass(frozen=True)
+class Figure:
+    """Only pages show it."""
+
+    title: str
+    draw: Callable[[], str]
+    caption: str = ""
+
+
+Block: TypeAlias = Table | Facts | Cards | Note | Concordance | Tree | Figure
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    summary: Text
+    blocks: Sequence[Block]
+
+
+def spans(text: Text) -> list[Span]:
+    parts = [text] if isinstance(text, str | Span) else text
+    return [Span(part) if isinstance(part, str) else part for part in parts]
+
+
+def link(view: str, **parameters: object) -> str:
+    return f"{view}?{urlencode({name: value for name, value in parameters.items() if value})}"

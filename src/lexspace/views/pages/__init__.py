@@ -1,0 +1,30 @@
+"""The page of each kind of result."""
+
+from collections.abc import Callable
+
+from lexspace.results import Result
+from lexspace.views.blocks import Page
+from lexspace.views.pages import ablation, attributes, classes, comparisons, spaces, words
+
+# By name, since importing the classes would load the libraries of every command.
+_PAGES: dict[str, Callable[..., Page]] = {
+    "Ablation": ablation.ablation,
+    "Changes": comparisons.changes,
+    "Classes": classes.classes,
+    "Comparison": comparisons.comparison,
+    "Contrast": comparisons.contrast,
+    "Evaluation": spaces.evaluation,
+    "Export": spaces.export,
+    "Filled": attributes.filled,
+    "Geolocation": attributes.geolocation,
+    "Info": spaces.info,
+    "Lines": words.lines,
+    "Neighbours": words.neighbours,
+    "Parsed": spaces.parsed,
+    "Probe": attributes.probe,
+    "Sketch": words.sketch,
+}
+
+
+def page_of(result: Result, **options: bool) -> Page:
+    return _PAGES[type(result).__name__](result, **options)

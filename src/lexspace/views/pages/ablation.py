@@ -1,0 +1,61 @@
+"""The page of an ablation."""
+
+from typing import TYPE_CHECKING, Any
+
+from lexspace.views.blocks import Block, Cards, Column, Note, Page, Span, Style, Table, Text
+from lexspace.views.pages import phrases as say
+
+if TYPE_CHECKING:
+    from lexspace.clustering.ablation import Ablation
+
+_TITLES = {
+    "spaces": "Spaces and weights",
+    "alone": "Each context alone",
+    "without": "Each context left out",
+    "mapping": "What a dimension is",
+    "path values": "Path values",
+    "cut-offs": "Frequency cut-offs",
+    "greedy": "Greedy selection on the list itself",
+    "held-out greedy": "Greedy selection on held-out classes",
+}
+
+
+def ablation(result: "Ablation") -> Page:
+    numbers = ("purity", "SD", "dims", "cover", "change", "95% interval")
+    columns = [Column("variant"), *(Column(name, "number") for name in numbers)]
+    studies = {
+        _TITLES.get(part["study"][0], part["study"][0]): part.to_dicts() for part in result.rows.partition_by("study")
+    }
+    legend = (
+        f"Change is purity less that of the reference ({result.reference}), with a paired bootstrap interval; "
+        "* marks one that excludes zero. SD is over seeds. Cover is the share of words with a vector."
+    )
+    blocks: list[Block] = [
+        Note(legend),
+        *say.lookup_notes(result.missing),
+        *(Note(hint, True) for hint in result.hints),
+    ]
+    blocks.append(Cards([Table(title, columns, map(_cells, rows)) for title, rows in studies.items()]))
+    sizes = say.counted(result.words, "word"), say.counted(result.classes, "class", "classes")
+    return Page(
+        "Which contexts and weights matter", say.summary(*sizes, f"mean of {say.counted(result.seeds, 'seed')}"), blocks
+    )
+
+
+def _label(row: dict[str, Any]) -> str:
+    if row["study"] == "spaces":
+        return f"{row['variant']}, {row['weight']}"
+    return row["variant"] + f": {row['contexts']}" * (" | " in row["contexts"])
+
+
+def _cells(row: dict[str, Any]) -> list[Text]:
+    style: Style = "" if not row["significant"] else "good" if row["difference"] > 0 else "bad"
+    return [
+        _label(row),
+        Span(say.fixed(row["purity"]), bar=row["purity"]),
+        say.fixed(row["spread"]),
+        say.amount(row["dimensions"]),
+        say.percent(row["coverage"]),
+        Span(say.fixed(row["difference"], sign="+") + ("*" if row["significant"] else " "), style),
+        f"{say.fixed(row['low'], sign='+')} {say.fixed(row['high'], sign='+')}",
+    ]

@@ -1,0 +1,94 @@
+"""The page of a clustering."""
+
+from collections import defaultdict
+from typing import TYPE_CHECKING, Any
+
+from lexspace.views.blocks import Block, Cards, Column, Facts, Note, Page, Span, Table, Text, Tree, link
+from lexspace.views.pages import phrases as say
+
+if TYPE_CHECKING:
+    from lexspace.clustering.classes import Classes
+
+_MOST_CLUSTERS, _MOST_WORDS = 300, 200  # the rest are for --json and --csv
+
+
+def classes(result: "Classes", tree: bool = True) -> Page:
+    clusters, scored = result.clusters.to_dicts(), result.purity is not None
+    facts = [("I2", say.fixed(result.i2, 2))]
+    if scored:
+        of_found = f" ({say.fixed(result.purity_found)} of the words found)" * bool(result.missing)
+        facts = [("purity", say.fixed(result.purity) + of_found), ("entropy", say.fixed(result.entropy)), *facts]
+    blocks: list[Block] = [Facts(facts), *say.lookup_notes(result.missing, result.approximate)]
+    blocks.append(Cards([_card(cluster) for cluster in clusters[:_MOST_CLUSTERS]]))
+    if len(clusters) > _MOST_CLUSTERS:
+        blocks.append(Note(f"These are the {_MOST_CLUSTERS} tightest clusters. --json and --csv give all."))
+    if not result.explained:
+        blocks.append(say.DENSE)
+    if scored and result.words["misplaced"].any():
+        blocks.append(_misplaced(result, clusters))
+    if tree and 1 < len(clusters) <= _MOST_CLUSTERS:
+        blocks.append(_tree(result, clusters))
+    title = f"{say.counted(result.words.height, 'word')} in {say.counted(len(clusters), 'cluster')}"
+    return Page(title, "The number of clusters was chosen to fit the words." * result.chose_k, blocks)
+
+
+def _card(cluster: dict[str, Any]) -> Facts:
+    members = cluster["words"]
+    words = [Span(word, link=link("sketch", word=word)) for word in members]
+    pairs: list[tuple[str, Text]] = [("words", say.listed(words, _MOST_WORDS))]
+    for kind in ("descriptive", "discriminating"):
+        parts: list[str | Span] = []
+        for feature in cluster[kind]:
+            context = Span(
+                feature["context"], link=link("lines", among="\n".join(members[:8]), context=feature["context"])
+            )
+            parts += [", ", context, Span(f" {feature['share']:.1%}", "quiet")]
+        pairs += [(kind, parts[1:])] * bool(parts)
+    if "class" in cluster:
+        scores = f" purity {say.fixed(cluster['purity'], 2)}, entropy {say.fixed(cluster['entropy'], 2)}"
+        pairs.append(("class", [cluster["class"], Span(scores, "quiet")]))
+        if cluster["misplaced"]:
+            pairs.append(("misplaced", say.listed((Span(word, "bad") for word in cluster["misplaced"]), _MOST_WORDS)))
+    size = say.counted(cluster["size"], "word")
+    figures = f"{size}, ISim {say.fixed(cluster['isim'])}, ESim {say.fixed(cluster['esim'])}"
+    return Facts(pairs, [_name(cluster), "  ", Span(figures, "quiet")])
+
+
+def _name(cluster: dict[str, Any]) -> str:
+    return f"{cluster['cluster']}. {cluster['name']}"
+
+
+def _misplaced(result: "Classes", clusters: list[dict[str, Any]]) -> Table:
+    wrong = result.words.filter("misplaced").sort("class", "word")
+
+    def place(number: int) -> Text:
+        return [_name(clusters[number - 1]), Span(f" ({clusters[number - 1]['class']})", "quiet")]
+
+    rows = (
+        [
+            Span(row["word"], link=link("sketch", word=row["word"])),
+            row["class"],
+            *map(place, (row["cluster"], row["runner_up"])),
+        ]
+        for row in wrong.iter_rows(named=True)
+    )
+    columns = [Column("word"), Column("its class"), Column("put in", "prose"), Column("next nearest", "prose")]
+    return Table("Misplaced words", columns, rows, wrong.height, brief=0)
+
+
+def _tree(result: "Classes", clusters: list[dict[str, Any]]) -> Tree:
+    """A node is a cluster, with the number of its bisections that lie above the node."""
+    children = defaultdict(list)
+    for parent, child in result.tree.iter_rows():
+        children[parent].append(child)
+    lines: list[tuple[str, Text]] = []
+    waiting = [(result.tree["parent"][0], 0, "", "")]
+    while waiting:
+        number, done, branches, below = waiting.pop()
+        if done == len(children[number]):
+            cluster = clusters[number - 1]
+            lines.append((branches + "─ ", [_name(cluster), Span(f" ({cluster['size']:,})", "quiet")]))
+        else:
+            waiting.append((children[number][done], 0, below + "└─", below + "  "))
+            waiting.append((number, done + 1, branches + "┬─", below + "│ "))
+    return Tree("Tree of bisections", lines)

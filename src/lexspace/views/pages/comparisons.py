@@ -1,0 +1,123 @@
+"""Pages with two sides: two words in one corpus, or words in two corpora."""
+
+from typing import TYPE_CHECKING, Any
+
+from lexspace.views.blocks import Block, Cards, Column, Facts, Note, Page, Span, Style, Table, Text, link
+from lexspace.views.pages import phrases as say
+from lexspace.views.pages.words import TOO_RARE
+
+if TYPE_CHECKING:
+    from lexspace.lexicon.change import Changes
+    from lexspace.lexicon.comparing import Comparison
+    from lexspace.lexicon.sketching import Contrast
+
+
+def contrast(result: "Contrast") -> Page:
+    one, two = (say.bare(word, result.pos) for word in (result.word, result.other))
+    word, other = result.word, result.other
+    if result.pos:
+        word, other = (say.key(name, say.word_class(result.pos)) for name in (one, two))
+    sides = {"word": one, "both": "both", "other": two}
+    quoted = result.collocates["example"].count() + result.collocates["other_example"].count() > 0
+    columns = [Column("typical of"), Column("collocate"), Column(one, "number"), Column(two, "number")]
+    columns += [Column("example", "quote")] * quoted
+
+    def cells(row: dict[str, Any], first_of_side: bool) -> list[Text]:
+        context = {"relation": row["relation"], "collocate": row["collocate"]}
+        counts = [
+            Span(
+                say.amount(count),
+                "" if count else "quiet",
+                link("lines", word=name, **context) * bool(count),
+                score / 14,
+            )
+            for name, count, score in (
+                (word, row["count"], row["score"]),
+                (other, row["other_count"], row["other_score"]),
+            )
+        ]
+        return [
+            Span(sides[row["side"]] * first_of_side, "quiet"),
+            Span(row["collocate"], link=link("lines", word=word, other=other, **context)),
+            *counts,
+            *[say.marked(row["other_example" if row["side"] == "other" else "example"])] * quoted,
+        ]
+
+    tables = []
+    for part in result.collocates.partition_by("relation"):
+        rows = map(cells, part.iter_rows(named=True), part["side"].is_first_distinct())
+        relation = part["relation"][0]
+        title = [say.heading(part["heading"][0] or relation, f"{one}/{two}"), "  ", Span(relation, "quiet")]
+        tables.append(Table(title, columns, rows))
+    frequencies = f"{say.amount(result.frequency)} and {say.counted(result.other_frequency, 'occurrence')}"
+    blocks: list[Block] = [*say.lookup_notes(approximate=result.approximate), Cards(tables) if tables else TOO_RARE]
+    return Page(f"{one} and {two}", say.summary(say.part_of_speech(result.pos), frequencies), blocks)
+
+
+def comparison(result: "Comparison") -> Page:
+    word = say.bare(result.word, result.pos)
+    corpora = [
+        (side, f"{name}: {say.counted(frequency, 'occurrence')}")
+        for side, name, frequency in (("A", result.a, result.frequency_a), ("B", result.b, result.frequency_b))
+    ]
+    blocks: list[Block] = [Facts(corpora)]
+    numbers = ("A", "B", "A per M", "B per M", "G²", "q")
+    columns = [Column("collocate"), Column("relation"), *(Column(name, "number") for name in numbers)]
+    for side, name in (("a", result.a), ("b", result.b)):
+        if not (rows := result.collocates.filter(side=side).to_dicts()):
+            continue
+        blocks.append(Table(f"More typical of {side.upper()}, {name}", columns, map(_rates, rows)))
+        quotes = [
+            [row["collocate"] * (at == 0), Span(own.upper(), "quiet"), say.marked(row[f"example_{own}"])]
+            for row in rows
+            for at, own in enumerate(own for own in "ab" if row[f"example_{own}"])
+        ]
+        if quotes:
+            header = [Column("collocate"), Column("in"), Column("example", "quote")]
+            blocks.append(Table(f"Lines behind what is typical of {side.upper()}", header, quotes))
+    if result.collocates.is_empty():
+        blocks.append(TOO_RARE)
+    if not result.by_document:
+        blocks.append(Note("Without kept sentences, one document that repeats a phrase can make it significant.", True))
+    return Page(
+        f"{word} in two corpora", say.summary(say.part_of_speech(result.pos), _tested(result, "collocate")), blocks
+    )
+
+
+def changes(result: "Changes") -> Page:
+    columns = [Column("word"), Column("change", "number"), Column("q", "number")]
+    columns += [Column(name, "number", page_only=True) for name in ("in A", "in B")]
+    columns += [Column("typical of A", "prose"), Column("typical of B", "prose")]
+    rows = (
+        [
+            [Span(row["word"], "strong"), " ", Span(say.part_of_speech(row["pos"]), "quiet")],
+            say.fixed(row["change"], 1),
+            _significance(row),
+            say.amount(row["frequency_a"]),
+            say.amount(row["frequency_b"]),
+            say.listed(row["typical_a"]),
+            say.listed(row["typical_b"]),
+        ]
+        for row in result.words.iter_rows(named=True)
+    )
+    caption = "Change: standard deviations above words of like frequency. q: false discovery rate; * is significant."
+    blocks: list[Block] = [
+        Facts([("A", result.a), ("B", result.b)]),
+        Table("", columns, rows, result.words.height, caption=caption),
+    ]
+    return Page("Words whose company differs most", _tested(result, "word"), blocks)
+
+
+def _rates(row: dict[str, Any]) -> list[Text]:
+    counts = [say.amount(row[f"count_{side}"]) for side in "ab"]
+    rates = [say.fixed(row[f"per_million_{side}"], 2) for side in "ab"]
+    return [row["collocate"], row["relation"], *counts, *rates, say.fixed(row["score"], 1), _significance(row)]
+
+
+def _significance(row: dict[str, Any]) -> Span:
+    style: Style = "good" if row["significant"] else "quiet"
+    return Span(say.p_value(row["q"]) + ("*" if row["significant"] else " "), style)
+
+
+def _tested(result: "Comparison | Changes", noun: str) -> str:
+    return f"{result.significant:,} significant (*) of {say.counted(result.tested, noun)} tested"

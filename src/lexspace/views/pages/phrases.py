@@ -1,0 +1,99 @@
+"""Wording that several pages share."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from lexspace.space.lookup import split_pos, word_class
+from lexspace.views.blocks import Note, Span, Style, link
+
+_PARTS_OF_SPEECH = {"NOUN": "noun", "PROPN": "name", "VERB": "verb", "ADJ": "adjective", "ADV": "adverb"}
+_MOST_LISTED = 60
+
+
+def fixed(value: float | None, decimals: int = 3, sign: str = "") -> str:
+    return "–" if value is None or not math.isfinite(value) else f"{value:{sign}z,.{decimals}f}"
+
+
+def amount(value: float | None) -> str:
+    """A count in full, and any other quantity to about four figures.
+
+    >>> amount(1234567), amount(12.3456), amount(0.5)
+    ('1,234,567', '12.35', '0.5')
+    """
+    if value is None or not math.isfinite(value):
+        return "–"
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:z.4g}"
+
+
+def percent(share: float | None) -> str:
+    return "–" if share is None or not math.isfinite(share) else f"{share:z.0%}"
+
+
+def p_value(value: float | None) -> str:
+    return "<0.001" if value is not None and value < 0.001 else fixed(value)
+
+
+def counted(number: float, noun: str, plural: str = "") -> str:
+    return f"{amount(number)} {noun if number == 1 else plural or noun + 's'}"
+
+
+def part_of_speech(pos: str | None) -> str:
+    return _PARTS_OF_SPEECH.get(pos or "", pos or "")
+
+
+def summary(*parts: str) -> str:
+    return " · ".join(filter(None, parts))
+
+
+def bare(word: str, pos: str | None) -> str:
+    """A word without the part of speech that the user added to choose it."""
+    spelling, asked = split_pos(word)
+    return spelling if asked and asked in (pos, word_class(pos)) else word
+
+
+def key(word: str, pos: str | None) -> str:
+    """A name that finds this very word again."""
+    return f"{bare(word, pos)}/{pos}" if pos else word
+
+
+def heading(template: str, word: str) -> str:
+    return re.sub(r"\bX\b", lambda _: word, template)
+
+
+def listed(items: Iterable[str | Span], most: int | None = None) -> list[str | Span]:
+    items = list(items)
+    parts = [part for item in items[:most] for part in (", ", item)][1:]
+    return [*parts, Span(f" and {len(items) - most:,} more", "quiet")] if most and len(items) > most else parts
+
+
+def context_link(context: str, word: str, other: str = "") -> Span:
+    return Span(context, link=link("lines", word=word, context=context, other=other))
+
+
+def marked(quote: Mapping[str, Any] | None) -> list[Span]:
+    """A sentence with its word and collocate marked."""
+    if not quote or quote["text"] is None:
+        return []
+    text, done, parts = quote["text"], 0, []
+    styles: tuple[Style, Style] = ("word", "collocate")
+    marks = [(start, rank, stop) for rank, style in enumerate(styles) for start, stop in quote[f"{style}_spans"]]
+    for start, rank, stop in sorted(marks):
+        start = max(start, done)
+        parts += [Span(text[done:start]), Span(text[start:stop], styles[rank])]
+        done = max(stop, done)
+    return [part for part in (*parts, Span(text[done:])) if part.text]
+
+
+def lookup_notes(missing: Sequence[str] = (), approximate: Mapping[str, str] | None = None) -> list[Note]:
+    notes = []
+    if missing:
+        notes.append(Note([Span(f"No vector ({len(missing):,}): ", "strong"), *listed(missing, _MOST_LISTED)], True))
+    if approximate:
+        pairs = listed((f"{name} as {found}" for name, found in approximate.items()), _MOST_LISTED)
+        notes.append(Note([Span(f"Matched approximately ({len(approximate):,}): ", "strong"), *pairs], True))
+    return notes
+
+
+DENSE = Note("These vectors are dense: their dimensions have no names, so no contexts can explain the result.")

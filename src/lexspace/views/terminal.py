@@ -1,0 +1,168 @@
+"""Pages as text for a terminal or a pipe.
+
+Columns are laid out here, since Rich's tables take longer than the query that fills them.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, zip_longest
+
+from rich.cells import cell_len, chop_cells
+from rich.style import Style
+
+from lexspace.views.blocks import Block, Cards, Column, Concordance, Facts, Note, Page, Span, Table, Text, Tree, spans
+from lexspace.views.excerpts import crop, split_at_word, width_of
+from lexspace.views.safety import printable
+
+Line = list[Span]
+
+_STYLES = {
+    "word": "bold cyan",
+    "collocate": "bold magenta",
+    "strong": "bold",
+    "quiet": "dim",
+    "good": "green",
+    "bad": "red",
+}
+_MARKS = {"word": "[{}]", "collocate": "*{}*"}  # where there is no colour
+_ASCII = str.maketrans("…─│├└┬·²–±°", "~-|+`+-2-~o")
+_GAP = 2
+_NARROWEST = {"prose": 24, "quote": 24, "label": 12}
+_DOCUMENT_WIDTH = 14
+
+
+@dataclass(frozen=True)
+class Terminal:
+    width: int = 80
+    colour: bool = False
+    unicode: bool = True
+
+    def render(self, page: Page) -> str:
+        parts = [[*self._wrapped(Span(page.title, "strong")), *self._wrapped(page.summary)]]
+        parts += [lines for block in page.blocks for lines in self._paragraphs(block) if lines]
+        text = "\n\n".join("\n".join(map(self._styled, lines)) for lines in parts)
+        return text if self.unicode else text.translate(_ASCII)
+
+    def _paragraphs(self, block: Block) -> Iterator[list[Line]]:
+        match block:
+            case Note():
+                yield self._wrapped(block.text)
+            case Concordance():
+                yield self._concordance(block)
+            case Tree():
+                lines = [[Span(branches, "quiet"), *self._spans(label)] for branches, label in block.lines]
+                yield [[Span(block.title, "strong")], *lines]
+            case Table():
+                yield from self._tables([block])
+            case Facts():
+                yield self._facts(block)
+            case Cards():
+                yield from self._tables([card for card in block.cards if isinstance(card, Table)])
+                yield from (self._facts(card) for card in block.cards if isinstance(card, Facts))
+
+    def _facts(self, facts: Facts) -> list[Line]:
+        columns = [Column(""), Column("", "prose")]
+        rows = [[self._spans(Span(name, "quiet")), self._spans(value)] for name, value in facts.pairs]
+        return self._title(facts.title) + self._rows(columns, self._widths(columns, rows), rows)
+
+    def _tables(self, tables: list[Table]) -> Iterator[list[Line]]:
+        """Tables of the same columns, with the same widths and one header."""
+        if not (tables := [table for table in tables if table.brief != 0]):
+            return
+        shown = [at for at, column in enumerate(tables[0].columns) if not column.page_only]
+        columns = [tables[0].columns[at] for at in shown]
+        header = [[self._spans(Span(column.name, "quiet")) for column in columns]]
+        bodies = [[[self._spans(row[at]) for at in shown] for row in islice(t.rows, t.brief)] for t in tables]
+        widths = self._widths(columns, header + [row for body in bodies for row in body])
+        for table, body in zip(tables, bodies, strict=True):
+            lines = self._title(table.title) + self._rows(columns, widths, header * (table is tables[0]) + body)
+            if (more := (table.size or 0) - len(body)) > 0:
+                lines.append([Span(f"  … and {more:,} more", "quiet")])
+            yield lines + self._wrapped(Span(table.caption, "quiet"), indent=_GAP)
+
+    def _concordance(self, block: Concordance) -> list[Line]:
+        rows = [
+            [crop(self._spans(document), _DOCUMENT_WIDTH), *split_at_word(self._spans(sentence))]
+            for document, sentence in block.lines
+        ]
+        named, before = (max((width_of(row[at]) for row in rows), default=0) for at in (0, 1))
+        before = min(before, (self.width - named - _GAP) * 2 // 5)
+        after = self.width - named - _GAP - before
+        return [
+            [
+                *_padded([part._replace(style="quiet") for part in document], named + _GAP),
+                *_padded(crop(left, before), before, right=True),
+                *crop(right, after),
+            ]
+            for document, left, right in rows
+        ]
+
+    def _widths(self, columns: Sequence[Column], rows: list[list[Line]]) -> list[int]:
+        """Take what is lacking from the widest columns of running text, and then from the widest of labels."""
+        widths = [min(max((width_of(row[at]) for row in rows), default=0), self.width) for at in range(len(columns))]
+        for kinds in (("prose", "quote"), ("label",)):
+            while sum(widths) + _GAP * len(widths) > self.width:
+                loose = [at for at, c in enumerate(columns) if c.kind in kinds and widths[at] > _NARROWEST[c.kind]]
+                if not loose:
+                    break
+                widths[max(loose, key=widths.__getitem__)] -= 1
+        return widths
+
+    def _rows(self, columns: Sequence[Column], widths: list[int], rows: list[list[Line]]) -> list[Line]:
+        lines = []
+        for row in rows:
+            cells = [
+                [crop(cell, width)] if column.kind == "quote" else _wrap(cell, width)
+                for cell, column, width in zip(row, columns, widths, strict=True)
+            ]
+            for layer in zip_longest(*cells):
+                line: Line = []
+                for cell, column, width in zip(layer, columns, widths, strict=True):
+                    line += [Span(" " * _GAP), *_padded(cell or [], width, right=column.kind == "number")]
+                lines.append(line)
+        return lines
+
+    def _title(self, title: Text) -> list[Line]:
+        return self._wrapped([part._replace(style=part.style or "strong") for part in spans(title)])
+
+    def _wrapped(self, text: Text, indent: int = 0) -> list[Line]:
+        lines = _wrap(self._spans(text), self.width - indent)
+        return [[Span(" " * indent), *line] for line in lines if line]
+
+    def _spans(self, text: Text) -> Line:
+        marks = {} if self.colour else _MARKS
+        return [Span(marks.get(s.style, "{}").format(printable(s.text)), s.style) for s in spans(text) if s.text]
+
+    def _styled(self, line: Line) -> str:
+        return "".join(
+            Style.parse(_STYLES[part.style]).render(part.text) if self.colour and part.style else part.text
+            for part in line
+        ).rstrip(" ")
+
+
+def _padded(line: Line, width: int, right: bool = False) -> Line:
+    padding = Span(" " * (width - width_of(line)))
+    return [padding, *line] if right else [*line, padding]
+
+
+def _wrap(text: Line, width: int) -> list[Line]:
+    """Break at spaces, and inside a word only if it is longer than a line."""
+    if width_of(text) <= width:
+        return [text]
+    words: list[Line] = [[]]
+    for part in text:
+        for piece in re.findall(r"[^ ]+| +", part.text):
+            for at, chunk in enumerate(chop_cells(piece, max(width, 2)) if cell_len(piece) > width else [piece]):
+                if at or (chunk[:1] != " " and words[-1] and words[-1][-1].text[:1] == " "):
+                    words.append([])
+                words[-1].append(Span(chunk, part.style))
+    lines: list[Line] = [[]]
+    used = 0
+    for word in words:
+        if used and used + width_of(part for part in word if part.text[:1] != " ") > width:
+            lines.append([])
+            used = 0
+        lines[-1] += word
+        used += width_of(word)
+    return [line[:-1] if line and line[-1].text[:1] == " " else line for line in lines]
