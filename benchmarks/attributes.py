@@ -1,0 +1,166 @@
+"""Quality of `probe` and `fill` on the Countries and Cities tables, with the vectors of en_core_web_lg.
+
+    python benchmarks/attributes.py --data DIR [--quick]
+
+`figures` returns the same numbers as data frames.
+"""
+
+import argparse
+import warnings
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+import lexspace
+from lexspace.attributes.entities import read_entities
+from lexspace.attributes.filling import fill_table
+from lexspace.attributes.gaps import known_median
+from lexspace.attributes.layouts import find_layout
+from lexspace.attributes.model import DefaultModel
+from lexspace.attributes.probing import probe
+from lexspace.attributes.ranks import NormalScores
+from lexspace.attributes.scores import average, rank_errors
+from lexspace.attributes.series import find_series, interpolate
+from lexspace.tables import read_table
+
+EXPECTED = ["geolocation::latitude", "fertility_rate::2010", "gdp_nominal_per_capita::2010"]
+
+
+def figures(data, splits=10, space="spacy:en_core_web_lg"):
+    """The tables `models`, `support` and `filling`."""
+    space, folder = lexspace.load(space), Path(data) / "entities"
+    countries = Countries(space, folder / "countries.tsv.gz")
+    models = [
+        {"table": name, "model": model, **scores}
+        for name in ("countries", "cities")
+        for model, scores in probe(space, folder / f"{name}.tsv.gz", splits=splits).models.items()
+    ]
+    return {
+        "models": pl.DataFrame(models),
+        "support": support(countries, min(splits, 3)),
+        "filling": filling(countries, splits),
+    }
+
+
+class Countries:
+    """The table as a matrix, in which cells can be hidden and columns added."""
+
+    def __init__(self, space, path):
+        table = read_entities(find_layout(read_table(path)), (), {}, 15, reserved=(), filling=False)
+        found = space.vectors(table.names)
+        self.names, self.vectors = found.names, found.matrix
+        self.values = table.values[np.isin(table.names, self.names)]
+        self.attributes, self.binary = table.attributes, table.binary
+        self.space = lexspace.Space.from_arrays(self.names, self.vectors)
+
+    def frame(self, values):
+        return pl.DataFrame({"entity": self.names, **dict(zip(self.attributes, values.T, strict=True))})
+
+    def nrs(self, predicted, hidden):
+        truth = np.where(hidden, self.values, np.nan)
+        errors = [
+            rank_errors(np.sort(self.values[~np.isnan(self.values[:, at]), at]), truth[:, at], predicted[:, at])
+            for at in np.flatnonzero(~self.binary)
+        ]
+        return average(known_median(np.column_stack(errors)))
+
+
+def support(countries, repeats):
+    rows, table, size = [], countries.frame(countries.values), len(countries.names)
+    for seed in range(repeats):
+        random = np.random.default_rng(seed)
+        draws = {
+            "normal": random.normal,
+            "uniform": random.uniform,
+            "skewed": lambda size, r=random: r.lognormal(0, 3, size),
+        }
+        noise = {f"noise::{name}{n}": draw(size=size) for name, draw in draws.items() for n in range(10)}
+        found = probe(countries.space, table.with_columns(**noise), seed=seed).attributes
+        shuffled = lexspace.Space.from_arrays(random.permutation(countries.names), countries.vectors)
+        for case, attributes in {
+            "latitude, fertility rate, GDP per capita": found.filter(pl.col("name").is_in(EXPECTED)),
+            "all real attributes": found.filter(pl.col("group") != "noise"),
+            "random columns": found.filter(pl.col("group") == "noise"),
+            "names shuffled": probe(shuffled, table, seed=seed).attributes,
+        }.items():
+            rows.append({"case": case, "tested": attributes.height, "supported": attributes["supported"].sum()})
+    return pl.DataFrame(rows).group_by("case", maintain_order=True).sum()
+
+
+def hide(countries, case, seed):
+    """3% of the numbers; or, for a fifth of the countries, 30% of the attribute groups, or everything."""
+    random, shape = np.random.default_rng(seed), countries.values.shape
+    if case == "scattered cells":
+        return (random.random(shape) < 0.03) & ~countries.binary
+    group = np.unique([name.partition("::")[0] for name in countries.attributes], return_inverse=True)[1]
+    chosen = random.permutation(shape[0]) < shape[0] // 5
+    share = 0.3 if case == "whole groups" else 1
+    return chosen[:, None] & (random.random((shape[0], group.max() + 1)) < share)[:, group]
+
+
+def fill(countries, shown):
+    """Value, low and high, and where `fill` did not abstain. An abstention is scored as the median."""
+    cells = fill_table(countries.space, countries.frame(shown)).cells.unnest("value").drop_nulls("number")
+    at = tuple(
+        cells[column].cast(pl.Enum(names)).to_physical().to_numpy()
+        for column, names in (("entity", countries.names), ("attribute", countries.attributes))
+    )
+    value, low, high = np.full((3, *shown.shape), np.nan)
+    value[at], low[at], high[at] = cells.select("number", "low", "high").to_numpy().T
+    return np.where(np.isnan(value), known_median(shown), value), low, high, ~np.isnan(value)
+
+
+def impute_with(imputer, countries, shown):
+    """The peers get normal scores too, so that skew does not handicap them."""
+    scale = NormalScores(shown, countries.binary)
+    with warnings.catch_warnings(action="ignore"):
+        return scale.restore(imputer.fit_transform(scale.apply(shown)))
+
+
+def filling(countries, splits):
+    from sklearn.experimental import enable_iterative_imputer  # noqa: F401
+    from sklearn.impute import IterativeImputer, KNNImputer
+
+    rows = []
+    for seed in range(splits):
+        for case in ("scattered cells", "whole groups", "only a name"):
+            hidden = hide(countries, case, seed)
+            shown = np.where(hidden, np.nan, countries.values)
+            numbers = hidden & ~countries.binary & ~np.isnan(countries.values)
+            value, low, high, answered = fill(countries, shown)
+            covered = (low <= countries.values) & (countries.values <= high)
+            shares = {"coverage": covered[numbers & answered].mean(), "answered": answered[numbers].mean()}
+            rows.append({"case": case, "method": "fill", "nrs": countries.nrs(value, numbers), **shares})
+
+            rivals = {}
+            if case == "scattered cells":
+                line = interpolate(shown, find_series(countries.attributes, countries.binary))
+                rivals["single missing years"] = numbers & ~np.isnan(line), {"fill": value, "interpolation": line}
+            elif case == "whole groups":
+                whole = ~hidden.any(axis=1)
+                alone = DefaultModel(countries.vectors[whole], shown[whole], countries.binary)
+                near = impute_with(KNNImputer(keep_empty_features=True), countries, shown)
+                rivals[case] = numbers, {"KNNImputer": near, "vectors alone": alone.predict(countries.vectors)}
+                if seed == 0:  # it takes longer than all the rest
+                    imputer = IterativeImputer(max_iter=3, skip_complete=True, keep_empty_features=True, random_state=0)
+                    iterated = impute_with(imputer, countries, shown)
+                    rivals["whole groups, first split"] = numbers, {"fill": value, "IterativeImputer": iterated}
+            for name, (cells, methods) in rivals.items():
+                rows += [{"case": name, "method": m, "nrs": countries.nrs(each, cells)} for m, each in methods.items()]
+    return pl.DataFrame(rows).group_by("case", "method", maintain_order=True).mean()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--quick", action="store_true", help="one split, not ten")
+    options = parser.parse_args()
+    style = {"tbl_formatting": "MARKDOWN", "tbl_hide_column_data_types": True, "tbl_hide_dataframe_shape": True}
+    with pl.Config(**style, tbl_rows=-1, tbl_cols=-1, tbl_width_chars=200, fmt_str_lengths=60, float_precision=3):
+        for table in figures(options.data, 1 if options.quick else 10).values():
+            print(table, end="\n\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,99 @@
+"""Why: the contexts, or else the known entities, behind an attribute and behind a single prediction.
+
+Both come from a linear ridge model, whose prediction is a sum over contexts and, equally, over known entities.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from lexspace.arrays import Bools, Floats, Ints, largest, unit_rows
+from lexspace.attributes.entities import Entities
+from lexspace.attributes.matching import Matched
+from lexspace.attributes.ranks import NormalScores
+
+MOST_EXPLAINED = 5000
+"""Single predictions are explained for this many entities."""
+_KNOWN_ENTITIES = 1500
+_CONTEXTS = 10_000
+_OWN_CONTEXTS = 300
+_PER_ATTRIBUTE = 5
+_PER_PREDICTION = 3
+_PENALTY = 0.5
+SCHEMA = {"attribute": pl.String, "source": pl.String, "weight": pl.Float64}
+
+
+class Evidence:
+    def __init__(self, entities: Entities, matched: Matched, train: Ints, seed: int) -> None:
+        """`train`, like all rows here, counts among the entities that have a vector."""
+        self.attributes, self.binary = entities.attributes, entities.binary
+        train = np.sort(np.random.default_rng(seed).permutation(train)[:_KNOWN_ENTITIES])
+        values = entities.values[matched.rows[train]]
+        self.targets = np.nan_to_num(NormalScores(values, entities.binary).apply(values))
+        self.train, self.vectors = train, matched.vectors
+        named, name_contexts = matched.found.named, matched.found.contexts
+        self.kind = "entities" if named is None else "contexts"
+        if named is None or name_contexts is None:
+            self.sources = [entities.names[row] for row in matched.rows[train]]
+            known = unit_rows(matched.vectors[train])
+        else:
+            named = unit_rows(named[matched.places])
+            # A context of one or two entities explains nothing about the rest.
+            holders = np.bincount(named[train].indices, minlength=named.shape[1])
+            columns = largest(holders, min(_CONTEXTS, max(int((holders > 2).sum()), 1)))
+            self.sources, self.named = name_contexts(columns), named[:, columns]
+            known = self.named[train].toarray()
+        self.centre = known.mean(axis=0)
+        known = known - self.centre
+        kernel = (known @ known.T).astype(float)
+        smoother = np.linalg.inv(kernel + (_PENALTY * np.diag(kernel).mean() + 1e-9) * np.eye(len(train)))
+        self.smoother = known.T @ smoother
+        if self.kind == "contexts":
+            self.weights = self.smoother @ self.targets
+            self.drivers = self.weights * known.std(axis=0)[:, None]
+        else:
+            self.drivers = self.targets * np.abs(smoother @ self.targets) * _PENALTY * np.diag(kernel).mean()
+
+    def of_attributes(self, chosen: Bools) -> pl.DataFrame:
+        """The sources that most raise each chosen attribute, then those that most lower it."""
+        rows = [
+            (self.attributes[attribute], self.sources[source], float(weights[source]))
+            for attribute, weights in zip(np.flatnonzero(chosen), self.drivers.T[chosen], strict=True)
+            for sign in (1, -1)
+            for source in largest(sign * weights, _PER_ATTRIBUTE)
+            if sign * weights[source] > 0
+        ]
+        return pl.DataFrame(rows, schema=SCHEMA, orient="row")
+
+    def of_predictions(self, rows: Ints, attributes: Ints, upwards: Bools) -> pl.Series:
+        """For each cell, the sources that push hardest the way its prediction went. Row -1 has no vector."""
+        best = np.full((len(rows), _PER_PREDICTION), -1)
+        order = np.argsort(rows, kind="stable")
+        order = order[rows[order] >= 0]
+        groups = np.split(order, np.flatnonzero(np.diff(rows[order])) + 1) if len(order) else []
+        for cells in groups[:MOST_EXPLAINED]:
+            sources, pushes = self._pushes(rows[cells[0]], attributes[cells])
+            pushes = pushes * np.where(upwards[cells], 1, -1)
+            for place in range(_PER_PREDICTION if len(sources) else 0):
+                top = pushes.argmax(axis=0), np.arange(len(cells))
+                best[cells, place] = np.where(pushes[top] > 0, sources[top[0]], -1)
+                pushes[top] = 0
+        return source_lists(self.sources, best)
+
+    def _pushes(self, row: int, attributes: Ints) -> tuple[Ints, Floats]:
+        if self.kind == "contexts":
+            own = slice(*self.named.indptr[row : row + 2])
+            strongest = largest(self.named.data[own], _OWN_CONTEXTS)
+            sources = self.named.indices[own][strongest]
+            return sources, self.named.data[own][strongest, None] * self.weights[np.ix_(sources, attributes)]
+        shares = (unit_rows(self.vectors[[row]])[0] - self.centre) @ self.smoother
+        sources = largest(shares, 40)
+        sources = sources[(shares[sources] > 0) & (self.train[sources] != row)]
+        return sources, shares[sources, None] * self.targets[np.ix_(sources, attributes)]
+
+
+def source_lists(sources: Sequence[str], places: Ints) -> pl.Series:
+    """A list of sources for each row of places, less those that are -1."""
+    names = pl.Series("because", [*sources, None], pl.String).gather(places.ravel() % (len(sources) + 1))
+    return names.reshape(places.shape).arr.to_list().list.drop_nulls() if len(places) else names.implode().clear()

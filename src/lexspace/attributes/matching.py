@@ -1,0 +1,91 @@
+"""The vectors of a table's entities, as one dense matrix."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from lexspace.arrays import Floats, Ints, Matrix
+from lexspace.attributes.entities import LEAST_ENTITIES
+from lexspace.attributes.layouts import Layout, same_name
+from lexspace.errors import LexspaceError, examples
+from lexspace.space.base import Vectors
+from lexspace.space.loading import load
+from lexspace.space.recipe import Recipe
+from lexspace.tables import read_table
+
+_ROTATED_ROWS = 3000
+_HASHED_COLUMNS = 2048
+
+
+@dataclass(frozen=True, eq=False)
+class Matched:
+    rows: Ints
+    """The entities that have a vector."""
+    vectors: Floats
+    found: Vectors
+    places: Ints
+    """Where each of `rows` is in `found`."""
+    missing: list[str]
+    approximate: dict[str, str]
+
+
+def match_entities(source: Any, layout: Layout, aliases: Any, recipe: Recipe) -> Matched:
+    space, names = load(source), layout.names
+    if getattr(space, "positional", False):
+        if len(space) != len(names):
+            raise LexspaceError(
+                f"{space.name} has {len(space):,} rows and no names, but {layout.table.name} has {len(names):,} "
+                "entities. They are matched in order, so give one vector for each."
+            )
+        keys = list(map(str, range(len(names))))
+    else:
+        other_names = _read_aliases(aliases)
+        keys = [other_names.get(same_name(name), name) for name in names] if other_names else names
+    found = space.vectors(list(dict.fromkeys(keys)), recipe)
+    place_of = {name: place for place, name in enumerate(found.names)}
+    places = np.array([place_of.get(key, -1) for key in keys])
+    rows = np.flatnonzero(places >= 0)
+    missing = [names[row] for row in np.flatnonzero(places < 0)]
+    if len(rows) < max(LEAST_ENTITIES, len(names) / 2):
+        column = f"column {layout.entity_column!r}" if layout.entity_column else "no column of names"
+        raise LexspaceError(
+            f"only {len(rows):,} of the {len(names):,} entities in {layout.table.name} ({column}) have a vector in "
+            f"{space.name}; half, and at least {LEAST_ENTITIES}, must. Missing: {examples(missing)}. Name another "
+            "column with --entity, give --aliases, or use other vectors."
+        )
+    near = found.approximate
+    approximate = {name: near[key] for name, key in zip(names, keys, strict=True) if key in near}
+    vectors = compact(found.matrix)
+    vectors = vectors if len(vectors) == len(rows) else vectors[places[rows]]
+    return Matched(rows, vectors, found, places[rows], missing, approximate)
+
+
+def compact(matrix: Matrix) -> Floats:
+    """Dense rows with the same dot products, and no more columns than needed. Nothing is learnt from the rows."""
+    rows, columns = matrix.shape
+    dense = isinstance(matrix, np.ndarray)
+    if rows < columns and rows <= _ROTATED_ROWS:
+        gram = (wide := matrix.astype(float)) @ wide.T
+        spectrum, basis = np.linalg.eigh(gram if dense else gram.toarray())
+        return (basis * np.sqrt(np.maximum(spectrum, 0))).astype(np.float32)
+    if isinstance(matrix, np.ndarray):
+        return matrix.astype(np.float32, copy=False)
+    if columns > _HASHED_COLUMNS:  # feature hashing keeps dot products in expectation
+        random = np.random.default_rng(0)
+        signs, buckets = random.choice([-1.0, 1.0], columns), random.integers(_HASHED_COLUMNS, size=columns)
+        matrix = matrix @ type(matrix)((signs, buckets, np.arange(columns + 1)), shape=(columns, _HASHED_COLUMNS))
+    return matrix.astype(np.float32).toarray()
+
+
+def _read_aliases(aliases: Any) -> dict[str, str]:
+    if aliases is None or isinstance(aliases, Mapping):
+        pairs = list((aliases or {}).items())
+    else:
+        table = read_table(aliases)
+        if len(table.data_columns) != 2:
+            raise LexspaceError(f"{table.name} must have two columns: a name in the table, and its name in the space.")
+        # A first row that was taken for a header may as well be a pair.
+        pairs = [(table.header or ("", ""))[-2:], *zip(*map(table.text, table.data_columns), strict=True)]
+    return {same_name(name): alias.strip() for name, alias in pairs if name and alias}

@@ -1,0 +1,44 @@
+"""Attributes on one scale, whatever their units and skew, and the way back."""
+
+import numpy as np
+
+from lexspace.arrays import Bools, Floats
+
+_KNOTS = 500
+
+
+class NormalScores:
+    """Numbers become the normal quantiles of their ranks; binary attributes are standardised."""
+
+    def __init__(self, values: Floats, binary: Bools) -> None:
+        self.knots = [_knots(column[~np.isnan(column)], two) for column, two in zip(values.T, binary, strict=True)]
+
+    def apply(self, values: Floats) -> Floats:
+        return np.column_stack([self.score(column, values[:, column]) for column in range(len(self.knots))])
+
+    def restore(self, scores: Floats) -> Floats:
+        return np.column_stack([self.value(column, scores[:, column]) for column in range(len(self.knots))])
+
+    def score(self, column: int, values: Floats) -> Floats:
+        return np.where(np.isnan(values), np.nan, np.interp(values, *self.knots[column]))
+
+    def value(self, column: int, scores: Floats) -> Floats:
+        """Never outside the range of the known values."""
+        return np.interp(scores, *self.knots[column][::-1])
+
+
+def _knots(known: Floats, binary: bool) -> tuple[Floats, Floats]:
+    from scipy.special import ndtri
+
+    values, counts = np.unique(known, return_counts=True)
+    if len(values) < 2:
+        return (values if len(values) else np.zeros(1)), np.zeros(1)
+    if binary:
+        return values, (values - known.mean()) / known.std()
+    scores = ndtri((np.cumsum(counts) - counts / 2) / len(known))
+    scores -= np.average(scores, weights=counts)
+    scores /= np.sqrt(np.average(scores**2, weights=counts))
+    if len(values) > _KNOTS:
+        kept = np.unique(np.searchsorted(scores, np.linspace(scores[0], scores[-1], _KNOTS)))
+        return values[kept], scores[kept]
+    return values, scores

@@ -1,0 +1,75 @@
+"""Training, validation and test rows. Entities that belong together are never parted."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lexspace.arrays import Ints
+from lexspace.errors import LexspaceError, examples
+
+_PARTS = {"train": 0, "training": 0, "validation": 1, "valid": 1, "val": 1, "dev": 1, "test": 2, "testing": 2}
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    train: Ints
+    validation: Ints
+    test: Ints
+
+    @property
+    def seen(self) -> Ints:
+        """What a model that needs no validation rows may learn from."""
+        return np.concatenate([self.train, self.validation])
+
+
+def check_seed(seed: int) -> None:
+    if seed < 0:
+        raise LexspaceError(f"the seed must be 0 or more, not {seed}.")
+
+
+def units(ties: Sequence[Iterable[Hashable]]) -> Ints:
+    """Number the entities so that any two with a tie in common, such as a vector or a group, get one number."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    first: dict[Hashable, int] = {}
+    links = np.array([(row, first.setdefault(tie, row)) for row, own in enumerate(ties) for tie in own])
+    graph = coo_array((np.ones(len(links), bool), tuple(links.T)), shape=(len(ties), len(ties)))
+    return connected_components(graph, directed=False)[1]
+
+
+def deal(unit: Ints, shares: Sequence[float], seed: int) -> Ints:
+    """Give each row a part, in about these shares, with whole units in random order."""
+    unit = np.unique(unit, return_inverse=True)[1]
+    sizes = np.bincount(unit)
+    if len(sizes) < len(shares):
+        raise LexspaceError(
+            f"the entities form only {len(sizes)} groups with different vectors, and {len(shares)} are needed."
+        )
+    order = np.random.default_rng(seed).permutation(len(sizes))
+    middles = (np.cumsum(sizes[order]) - sizes[order] / 2) / len(unit)
+    parts, start = np.zeros(len(sizes), int), 0
+    for part, bound in enumerate(np.cumsum(shares)[:-1], 1):
+        # However large a unit is, every part gets at least one.
+        start = np.clip(np.searchsorted(middles, bound), start + 1, len(sizes) - len(shares) + part)
+        parts[order[start:]] = part
+    return parts[unit]
+
+
+def random_split(unit: Ints, seed: int) -> Split:
+    parts = deal(unit, [0.6, 0.2, 0.2], seed)
+    return Split(*(np.flatnonzero(parts == part) for part in range(3)))
+
+
+def given_split(labels: Sequence[Sequence[str]], unit: Ints, column: str, seed: int) -> Split:
+    """The user's own split. If it has no validation rows, a quarter of the training rows serve."""
+    spelt = ["|".join(own) for own in labels]
+    if wrong := sorted({label or "(empty)" for label in spelt if label.lower() not in _PARTS}):
+        raise LexspaceError(f"{column!r} must say train, validation or test for each entity, not {examples(wrong)}.")
+    parts = np.array([_PARTS[label.lower()] for label in spelt])
+    if (parts == 0).sum() < 5 or not (parts == 2).any():
+        raise LexspaceError(f"{column!r} must give at least 5 training entities and a test entity that have vectors.")
+    if not (parts == 1).any():
+        parts[parts == 0] = deal(unit[parts == 0], [0.75, 0.25], seed)
+    return Split(*(np.flatnonzero(parts == part) for part in range(3)))

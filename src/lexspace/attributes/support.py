@@ -1,0 +1,52 @@
+"""The test of whether out-of-fold predictions beat the median or base rate."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lexspace.arrays import Bools, Floats, Ints
+from lexspace.attributes.gaps import known_mean
+
+FALSE_DISCOVERY_RATE = 0.05
+LEAST_GAIN = 0.02
+
+
+@dataclass(frozen=True, eq=False)
+class Support:
+    supported: Bools
+    p_values: Floats
+    gains: Floats
+
+
+def judge(targets: Floats, predicted: Floats, unit: Ints | None = None) -> Support:
+    """A one-sided paired t-test of squared errors for each column of normal scores, whose baseline is 0.
+
+    Rows of one `unit` count as one observation. NaN in either matrix leaves a cell out.
+    """
+    from scipy.special import stdtr
+
+    savings = targets**2 - (targets - predicted) ** 2
+    gains = known_mean(savings) / np.maximum(known_mean(targets**2 + 0 * predicted), 1e-12)
+    if unit is not None:
+        sums, sizes = np.zeros((2, unit.max() + 1, targets.shape[1]))
+        np.add.at(sums, unit, np.nan_to_num(savings))
+        np.add.at(sizes, unit, ~np.isnan(savings))
+        savings = np.where(sizes > 0, sums, np.nan)
+    freedom = np.maximum((~np.isnan(savings)).sum(axis=0) - 1, 0)
+    mean = known_mean(savings)
+    error = np.sqrt(known_mean((savings - mean) ** 2) / np.maximum(freedom, 1))
+    p_values = np.where(freedom > 1, stdtr(np.maximum(freedom, 1), -mean / np.maximum(error, 1e-12)), 1)
+    discovered = np.zeros(len(p_values), bool)
+    discovered[freedom > 1] = benjamini_hochberg(p_values[freedom > 1])
+    return Support(discovered & (gains >= LEAST_GAIN), p_values, gains)
+
+
+def benjamini_hochberg(p_values: Floats) -> Bools:
+    """Which tests to call discoveries.
+
+    >>> benjamini_hochberg(np.array([0.02, 0.9, 0.03, 0.001])).tolist()
+    [True, False, True, True]
+    """
+    ordered = np.sort(p_values)
+    passing = ordered[ordered <= FALSE_DISCOVERY_RATE * np.arange(1, len(ordered) + 1) / max(len(ordered), 1)]
+    return p_values <= passing.max(initial=-1)
