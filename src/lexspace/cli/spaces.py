@@ -1,5 +1,6 @@
 """Commands that make, describe, export and serve a space."""
 
+import json
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +9,7 @@ from typer import Argument, Option
 import lexspace
 from lexspace.cli.options import Contexts, Csv, Json, Recipe, Space, Weight
 from lexspace.cli.output import Output
+from lexspace.progress import log
 
 Model = Annotated[str, Option(metavar="NAME", help="The spaCy pipeline that parses raw text.")]
 TextColumn = Annotated[str | None, Option(metavar="NAME", help="The column of text in JSON Lines, CSV or Parquet.")]
@@ -101,10 +103,9 @@ def explore(
     as_json: Json = False,
 ) -> None:
     """Browse a space in a local web page."""
-    import json
+    from lexspace.views.explorer import explore
 
-    from lexspace.views.explorer import Explorer
-
-    with Explorer(space, port) as explorer:
+    with explore(space, port, open_browser=not no_open) as explorer:
         print(json.dumps({"url": explorer.url}) if as_json else explorer.url, flush=True)
-        explorer.run(open_browser=not no_open)
+        log.info("Press Ctrl-C to stop.")
+        explorer.wait()

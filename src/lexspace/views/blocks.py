@@ -62,6 +62,8 @@ class Note:
 class Concordance:
     lines: Iterable[tuple[str, list[Span]]]
     """Each line's document, and its sentence, which has a span of the style "word"."""
+    size: int | None = None
+    title: Text = ""
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,8 @@ class Figure:
     """Only pages show it."""
 
     title: str
-    draw: Callable[[], str]
+    draw: Callable[[int], str]
+    """From a width in pixels to SVG."""
     caption: str = ""
 
 
@@ -96,4 +99,4 @@ def spans(text: Text) -> list[Span]:
 
 
 def link(view: str, **parameters: object) -> str:
-    return f"{view}?{urlencode({name: value for name, value in parameters.items() if value})}"
+    return f"{view}?{urlencode({name: value for name, value in parameters.items() if value}, doseq=True)}"

@@ -61,15 +61,11 @@ def _fields(result: Any) -> dict[str, Any]:
         table = values.pop("collocates")
         if "count" not in table.columns:
             table = table.with_columns(count=pl.col("count_a") + pl.col("count_b"))
-        values["relations"] = {name: part.drop("relation") for (name,), part in _by_relation(table)}
+        values["relations"] = {part["relation"][0]: part.drop("relation") for part in table.partition_by("relation")}
     if "cells" in values:
         del values["table"]  # it is in the output file
         values["cells"] = result.records()
     return values
-
-
-def _by_relation(table: pl.DataFrame) -> Any:
-    return table.partition_by("relation", as_dict=True).items()
 
 
 def _plain(value: Any) -> Any:

@@ -1,5 +1,6 @@
 """Shorten a sentence to a width, keeping its marked words."""
 
+import re
 from collections.abc import Iterable
 
 from rich.cells import cell_len, set_cell_size
@@ -38,11 +39,25 @@ def crop(parts: list[Span], width: int) -> list[Span]:
             elif at == 0:
                 text = "…" + _end(text, share - 1)
             else:
-                start = _start(text, (share - 1) // 2)
-                text = start + "…" + _end(text, share - 1 - cell_len(start))
+                start = _start(text, max(share - 3, 0) // 2).rstrip(" ")
+                end = _end(text, max(share - 3 - cell_len(start), 0)).lstrip(" ")
+                text = f"{start} … {end}" if share >= 3 else "…"
         parts[at] = Span(text)
         room -= cell_len(text)
     return parts
+
+
+def shortened(document: str, width: int) -> str:
+    """A document's name, without its file extension and then without its middle if it is too long.
+
+    >>> shortened("news-19.conllu.gz #5", 12), shortened("A history of the violin", 12)
+    ('news-19 #5', 'A hist…iolin')
+    """
+    if cell_len(document) > width:
+        document = re.sub(r"(\.[a-z]\w{1,5})+(?=( #\d+)?$)", "", document)
+    if cell_len(document) <= width:
+        return document
+    return set_cell_size(document, width // 2) + "…" + set_cell_size(document[::-1], max(width - 1, 0) // 2)[::-1]
 
 
 def _start(text: str, width: int) -> str:

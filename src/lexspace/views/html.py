@@ -1,7 +1,73 @@
-"""Results as HTML."""
+"""Pages as HTML: fragments for notebooks, and reports that need no other file."""
 
-from html import escape
+from collections.abc import Collection
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from lexspace import __version__
+from lexspace.files import PathLike, writing
+from lexspace.results import Result
+from lexspace.views.blocks import Figure, Tree, spans
+from lexspace.views.excerpts import crop, split_at_word
+from lexspace.views.figures.clusters import tree
+from lexspace.views.pages import page_of
+from lexspace.views.safety import printable
+
+TEMPLATES = Path(__file__).with_name("templates")
+_PAGE_ROWS, _NOTEBOOK_ROWS = 1000, 100
+_WIDTHS = {"wide": 1100, "medium": 680, "narrow": 340}  # pixels; style.css shows the one that fits
 
 
-def fragment(result: object) -> str:
-    return f"<pre>{escape(repr(result))}</pre>"
+def fragment(result: Result) -> str:
+    """A result with its styles, to put inside another page. It takes that page's text colour and background."""
+    return render("fragment.html", page=page_of(result), most_rows=_NOTEBOOK_ROWS)
+
+
+def save_report(result: Result, path: PathLike) -> None:
+    """Write a result as one page that works offline, and runs no script."""
+    report = render("report.html", page=page_of(result))
+    with writing(path) as file:
+        file.write(report.encode())
+
+
+def render(template: str, *, views: Collection[str] = (), most_rows: int = _PAGE_ROWS, **values: Any) -> str:
+    """Only links to `views` are live."""
+    return _environment().get_template(template).render(views=views, most_rows=most_rows, **values)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals.update(version=__version__, zip=zip)
+    environment.filters.update(
+        spans=spans,
+        printable=printable,
+        crop=crop,
+        split_at_word=split_at_word,
+        drawings=_drawings,
+        kind=lambda block: type(block).__name__,
+        head=lambda rows, most: list(islice(rows, most)),
+    )
+    return environment
+
+
+def _drawings(block: Figure | Tree) -> dict[str, list[str]]:
+    """Each distinct drawing, and the sizes that it serves."""
+    if isinstance(block, Tree):
+        lines = [(branches, "".join(part.text for part in spans(name))) for branches, name in block.lines]
+        return {tree(lines): list(_WIDTHS)}
+    drawings: dict[str, list[str]] = {}
+    for size, width in _WIDTHS.items():
+        drawings.setdefault(block.draw(width), []).append(size)
+    return drawings

@@ -12,7 +12,7 @@ from rich.cells import cell_len, chop_cells
 from rich.style import Style
 
 from lexspace.views.blocks import Block, Cards, Column, Concordance, Facts, Note, Page, Span, Table, Text, Tree, spans
-from lexspace.views.excerpts import crop, split_at_word, width_of
+from lexspace.views.excerpts import crop, shortened, split_at_word, width_of
 from lexspace.views.safety import printable
 
 Line = list[Span]
@@ -29,7 +29,6 @@ _MARKS = {"word": "[{}]", "collocate": "*{}*"}  # where there is no colour
 _ASCII = str.maketrans("…─│├└┬·²–±°", "~-|+`+-2-~o")
 _GAP = 2
 _NARROWEST = {"prose": 24, "quote": 24, "label": 12}
-_DOCUMENT_WIDTH = 14
 
 
 @dataclass(frozen=True)
@@ -42,6 +41,7 @@ class Terminal:
         parts = [[*self._wrapped(Span(page.title, "strong")), *self._wrapped(page.summary)]]
         parts += [lines for block in page.blocks for lines in self._paragraphs(block) if lines]
         text = "\n\n".join("\n".join(map(self._styled, lines)) for lines in parts)
+        text = text.replace("\N{NO-BREAK SPACE}", " ")
         return text if self.unicode else text.translate(_ASCII)
 
     def _paragraphs(self, block: Block) -> Iterator[list[Line]]:
@@ -49,7 +49,7 @@ class Terminal:
             case Note():
                 yield self._wrapped(block.text)
             case Concordance():
-                yield self._concordance(block)
+                yield self._title(block.title) + self._concordance(block)
             case Tree():
                 lines = [[Span(branches, "quiet"), *self._spans(label)] for branches, label in block.lines]
                 yield [[Span(block.title, "strong")], *lines]
@@ -83,7 +83,7 @@ class Terminal:
 
     def _concordance(self, block: Concordance) -> list[Line]:
         rows = [
-            [crop(self._spans(document), _DOCUMENT_WIDTH), *split_at_word(self._spans(sentence))]
+            [self._spans(Span(shortened(document, self.width // 6), "quiet")), *split_at_word(self._spans(sentence))]
             for document, sentence in block.lines
         ]
         named, before = (max((width_of(row[at]) for row in rows), default=0) for at in (0, 1))
@@ -91,7 +91,7 @@ class Terminal:
         after = self.width - named - _GAP - before
         return [
             [
-                *_padded([part._replace(style="quiet") for part in document], named + _GAP),
+                *_padded(document, named + _GAP),
                 *_padded(crop(left, before), before, right=True),
                 *crop(right, after),
             ]
@@ -146,6 +146,12 @@ def _padded(line: Line, width: int, right: bool = False) -> Line:
     return [padding, *line] if right else [*line, padding]
 
 
+def _chunks(word: str, width: int) -> list[str]:
+    if cell_len(word) <= width:
+        return [word]
+    return [chunk for part in re.split(r"(?<=::)|(?<=[_/])", word) for chunk in chop_cells(part, max(width, 2))]
+
+
 def _wrap(text: Line, width: int) -> list[Line]:
     """Break at spaces, and inside a word only if it is longer than a line."""
     if width_of(text) <= width:
@@ -153,7 +159,7 @@ def _wrap(text: Line, width: int) -> list[Line]:
     words: list[Line] = [[]]
     for part in text:
         for piece in re.findall(r"[^ ]+| +", part.text):
-            for at, chunk in enumerate(chop_cells(piece, max(width, 2)) if cell_len(piece) > width else [piece]):
+            for at, chunk in enumerate(_chunks(piece, width)):
                 if at or (chunk[:1] != " " and words[-1] and words[-1][-1].text[:1] == " "):
                     words.append([])
                 words[-1].append(Span(chunk, part.style))

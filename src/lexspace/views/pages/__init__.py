@@ -1,10 +1,11 @@
 """The page of each kind of result."""
 
 from collections.abc import Callable
+from typing import Any
 
 from lexspace.results import Result
 from lexspace.views.blocks import Page
-from lexspace.views.pages import ablation, attributes, classes, comparisons, spaces, words
+from lexspace.views.pages import ablation, classes, comparisons, fill, probe, spaces, words
 
 # By name, since importing the classes would load the libraries of every command.
 _PAGES: dict[str, Callable[..., Page]] = {
@@ -15,16 +16,16 @@ _PAGES: dict[str, Callable[..., Page]] = {
     "Contrast": comparisons.contrast,
     "Evaluation": spaces.evaluation,
     "Export": spaces.export,
-    "Filled": attributes.filled,
-    "Geolocation": attributes.geolocation,
+    "Filled": fill.filled,
+    "Geolocation": probe.geolocation,
     "Info": spaces.info,
     "Lines": words.lines,
     "Neighbours": words.neighbours,
     "Parsed": spaces.parsed,
-    "Probe": attributes.probe,
+    "Probe": probe.probe,
     "Sketch": words.sketch,
 }
 
 
-def page_of(result: Result, **options: bool) -> Page:
+def page_of(result: Result, **options: Any) -> Page:
     return _PAGES[type(result).__name__](result, **options)

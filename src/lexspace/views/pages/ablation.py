@@ -1,8 +1,10 @@
 """The page of an ablation."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from lexspace.views.blocks import Block, Cards, Column, Note, Page, Span, Style, Table, Text
+from lexspace.views.blocks import Block, Cards, Column, Figure, Note, Page, Span, Style, Table, Text
+from lexspace.views.figures.charts import Range, ranges
 from lexspace.views.pages import phrases as say
 
 if TYPE_CHECKING:
@@ -21,8 +23,7 @@ _TITLES = {
 
 
 def ablation(result: "Ablation") -> Page:
-    numbers = ("purity", "SD", "dims", "cover", "change", "95% interval")
-    columns = [Column("variant"), *(Column(name, "number") for name in numbers)]
+    columns = [Column("variant"), *say.numbers("purity", "SD", "dims", "cover", "change", "95% interval")]
     studies = {
         _TITLES.get(part["study"][0], part["study"][0]): part.to_dicts() for part in result.rows.partition_by("study")
     }
@@ -35,6 +36,11 @@ def ablation(result: "Ablation") -> Page:
         *say.lookup_notes(result.missing),
         *(Note(hint, True) for hint in result.hints),
     ]
+    intervals = [item for title, rows in studies.items() for item in (title, *map(_interval, rows))]
+    title = "Change in purity, with 95% intervals"
+    blocks.append(
+        Figure(title, partial(ranges, intervals, title), "Held-out rows are set against all contexts, held out.")
+    )
     blocks.append(Cards([Table(title, columns, map(_cells, rows)) for title, rows in studies.items()]))
     sizes = say.counted(result.words, "word"), say.counted(result.classes, "class", "classes")
     return Page(
@@ -48,14 +54,21 @@ def _label(row: dict[str, Any]) -> str:
     return row["variant"] + f": {row['contexts']}" * (" | " in row["contexts"])
 
 
+def _verdict(row: dict[str, Any]) -> Style:
+    return "" if not row["significant"] else "good" if row["difference"] > 0 else "bad"
+
+
+def _interval(row: dict[str, Any]) -> Range:
+    return Range(_label(row), row["low"], row["high"], row["difference"], _verdict(row) or "quiet")
+
+
 def _cells(row: dict[str, Any]) -> list[Text]:
-    style: Style = "" if not row["significant"] else "good" if row["difference"] > 0 else "bad"
     return [
         _label(row),
         Span(say.fixed(row["purity"]), bar=row["purity"]),
         say.fixed(row["spread"]),
         say.amount(row["dimensions"]),
         say.percent(row["coverage"]),
-        Span(say.fixed(row["difference"], sign="+") + ("*" if row["significant"] else " "), style),
+        Span(say.fixed(row["difference"], sign="+") + ("*" if row["significant"] else " "), _verdict(row)),
         f"{say.fixed(row['low'], sign='+')} {say.fixed(row['high'], sign='+')}",
     ]

@@ -1,29 +1,41 @@
 """The page of a clustering."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from lexspace.views.blocks import Block, Cards, Column, Facts, Note, Page, Span, Table, Text, Tree, link
+from lexspace.views.blocks import Block, Cards, Column, Facts, Figure, Note, Page, Span, Table, Text, Tree, link
+from lexspace.views.figures.clusters import MOST_DRAWN, confusion, word_map
 from lexspace.views.pages import phrases as say
 
 if TYPE_CHECKING:
     from lexspace.clustering.classes import Classes
 
 _MOST_CLUSTERS, _MOST_WORDS = 300, 200  # the rest are for --json and --csv
+_MOST_QUOTED = 20
 
 
-def classes(result: "Classes", tree: bool = True) -> Page:
+def classes(result: "Classes", tree: bool = True, keys: Mapping[str, str] | None = None, view: str = "sketch") -> Page:
+    """A word links to the explorer's `view`, under its name in `keys`, which holds the list's part of speech."""
     clusters, scored = result.clusters.to_dicts(), result.purity is not None
     facts = [("I2", say.fixed(result.i2, 2))]
     if scored:
         of_found = f" ({say.fixed(result.purity_found)} of the words found)" * bool(result.missing)
         facts = [("purity", say.fixed(result.purity) + of_found), ("entropy", say.fixed(result.entropy)), *facts]
     blocks: list[Block] = [Facts(facts), *say.lookup_notes(result.missing, result.approximate)]
-    blocks.append(Cards([_card(cluster) for cluster in clusters[:_MOST_CLUSTERS]]))
+    drawn = clusters[:MOST_DRAWN]
+    cut = f" Only the {MOST_DRAWN} tightest clusters are drawn." * (len(clusters) > MOST_DRAWN)
+    legend = "Similar clusters lie near each other, and each begins with its most central words."
+    blocks.append(Figure("Map", partial(word_map, drawn), legend + " Misplaced words are in italics." * scored + cut))
+    blocks.append(Cards([_card(cluster, keys or {}, view) for cluster in clusters[:_MOST_CLUSTERS]]))
     if len(clusters) > _MOST_CLUSTERS:
         blocks.append(Note(f"These are the {_MOST_CLUSTERS} tightest clusters. --json and --csv give all."))
     if not result.explained:
         blocks.append(say.DENSE)
+    if scored:
+        counts = Counter(result.words.select("cluster", "class").iter_rows())
+        blocks.append(Figure("Clusters against known classes", partial(confusion, drawn, counts), cut))
     if scored and result.words["misplaced"].any():
         blocks.append(_misplaced(result, clusters))
     if tree and 1 < len(clusters) <= _MOST_CLUSTERS:
@@ -32,17 +44,19 @@ def classes(result: "Classes", tree: bool = True) -> Page:
     return Page(title, "The number of clusters was chosen to fit the words." * result.chose_k, blocks)
 
 
-def _card(cluster: dict[str, Any]) -> Facts:
-    members = cluster["words"]
-    words = [Span(word, link=link("sketch", word=word)) for word in members]
-    pairs: list[tuple[str, Text]] = [("words", say.listed(words, _MOST_WORDS))]
+def _card(cluster: dict[str, Any], keys: Mapping[str, str], view: str) -> Facts:
+    members = [keys.get(word, word) for word in cluster["words"][:_MOST_WORDS]]
+    words = [Span(word, link=link(view, word=key)) for word, key in zip(cluster["words"], members, strict=False)]
+    pairs: list[tuple[str, Text]] = [("words", say.listed(words + cluster["words"][_MOST_WORDS:], _MOST_WORDS))]
     for kind in ("descriptive", "discriminating"):
         parts: list[str | Span] = []
         for feature in cluster[kind]:
-            context = Span(
-                feature["context"], link=link("lines", among="\n".join(members[:8]), context=feature["context"])
-            )
-            parts += [", ", context, Span(f" {feature['share']:.1%}", "quiet")]
+            lines = link("lines", word=members[0], also=members[1:_MOST_QUOTED], context=feature["context"])
+            parts += [
+                ", ",
+                Span(feature["context"], link=lines),
+                Span(f"\N{NO-BREAK SPACE}{feature['share']:.1%}", "quiet"),
+            ]
         pairs += [(kind, parts[1:])] * bool(parts)
     if "class" in cluster:
         scores = f" purity {say.fixed(cluster['purity'], 2)}, entropy {say.fixed(cluster['entropy'], 2)}"
@@ -66,7 +80,7 @@ def _misplaced(result: "Classes", clusters: list[dict[str, Any]]) -> Table:
 
     rows = (
         [
-            Span(row["word"], link=link("sketch", word=row["word"])),
+            row["word"],
             row["class"],
             *map(place, (row["cluster"], row["runner_up"])),
         ]

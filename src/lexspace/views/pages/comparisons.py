@@ -1,10 +1,11 @@
 """Pages with two sides: two words in one corpus, or words in two corpora."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from lexspace.space.lookup import word_class
 from lexspace.views.blocks import Block, Cards, Column, Facts, Note, Page, Span, Style, Table, Text, link
 from lexspace.views.pages import phrases as say
-from lexspace.views.pages.words import TOO_RARE
 
 if TYPE_CHECKING:
     from lexspace.lexicon.change import Changes
@@ -16,30 +17,19 @@ def contrast(result: "Contrast") -> Page:
     one, two = (say.bare(word, result.pos) for word in (result.word, result.other))
     word, other = result.word, result.other
     if result.pos:
-        word, other = (say.key(name, say.word_class(result.pos)) for name in (one, two))
+        word, other = (say.key(name, word_class(result.pos)) for name in (one, two))
     sides = {"word": one, "both": "both", "other": two}
     quoted = result.collocates["example"].count() + result.collocates["other_example"].count() > 0
-    columns = [Column("typical of"), Column("collocate"), Column(one, "number"), Column(two, "number")]
+    columns = [Column("typical of"), Column("collocate"), *say.numbers(one, two)]
     columns += [Column("example", "quote")] * quoted
 
     def cells(row: dict[str, Any], first_of_side: bool) -> list[Text]:
         context = {"relation": row["relation"], "collocate": row["collocate"]}
-        counts = [
-            Span(
-                say.amount(count),
-                "" if count else "quiet",
-                link("lines", word=name, **context) * bool(count),
-                score / 14,
-            )
-            for name, count, score in (
-                (word, row["count"], row["score"]),
-                (other, row["other_count"], row["other_score"]),
-            )
-        ]
         return [
-            Span(sides[row["side"]] * first_of_side, "quiet"),
-            Span(row["collocate"], link=link("lines", word=word, other=other, **context)),
-            *counts,
+            Span(sides[row["side"]] * first_of_side, "strong"),
+            Span(row["collocate"], link=link("lines", word=word, also=other, **context)),
+            _count(row["count"], row["score"], link("lines", word=word, **context)),
+            _count(row["other_count"], row["other_score"], link("lines", word=other, **context)),
             *[say.marked(row["other_example" if row["side"] == "other" else "example"])] * quoted,
         ]
 
@@ -47,11 +37,13 @@ def contrast(result: "Contrast") -> Page:
     for part in result.collocates.partition_by("relation"):
         rows = map(cells, part.iter_rows(named=True), part["side"].is_first_distinct())
         relation = part["relation"][0]
-        title = [say.heading(part["heading"][0] or relation, f"{one}/{two}"), "  ", Span(relation, "quiet")]
+        title: Text = [say.heading(part["heading"][0] or relation, f"{one}/{two}"), "  ", Span(relation, "quiet")]
         tables.append(Table(title, columns, rows))
     frequencies = f"{say.amount(result.frequency)} and {say.counted(result.other_frequency, 'occurrence')}"
-    blocks: list[Block] = [*say.lookup_notes(approximate=result.approximate), Cards(tables) if tables else TOO_RARE]
-    return Page(f"{one} and {two}", say.summary(say.part_of_speech(result.pos), frequencies), blocks)
+    blocks: list[Block] = [*say.lookup_notes(approximate=result.approximate), Cards(tables) if tables else say.TOO_RARE]
+    return Page(
+        f"{one} and {two}", say.summary(say.part_of_speech(result.pos), frequencies, "sides by logDice"), blocks
+    )
 
 
 def comparison(result: "Comparison") -> Page:
@@ -61,8 +53,7 @@ def comparison(result: "Comparison") -> Page:
         for side, name, frequency in (("A", result.a, result.frequency_a), ("B", result.b, result.frequency_b))
     ]
     blocks: list[Block] = [Facts(corpora)]
-    numbers = ("A", "B", "A per M", "B per M", "G²", "q")
-    columns = [Column("collocate"), Column("relation"), *(Column(name, "number") for name in numbers)]
+    columns = [Column("collocate"), Column("relation"), *say.numbers("A", "B", "A per M", "B per M", "G²", "q")]
     for side, name in (("a", result.a), ("b", result.b)):
         if not (rows := result.collocates.filter(side=side).to_dicts()):
             continue
@@ -76,7 +67,7 @@ def comparison(result: "Comparison") -> Page:
             header = [Column("collocate"), Column("in"), Column("example", "quote")]
             blocks.append(Table(f"Lines behind what is typical of {side.upper()}", header, quotes))
     if result.collocates.is_empty():
-        blocks.append(TOO_RARE)
+        blocks.append(say.TOO_RARE)
     if not result.by_document:
         blocks.append(Note("Without kept sentences, one document that repeats a phrase can make it significant.", True))
     return Page(
@@ -85,10 +76,9 @@ def comparison(result: "Comparison") -> Page:
 
 
 def changes(result: "Changes") -> Page:
-    columns = [Column("word"), Column("change", "number"), Column("q", "number")]
-    columns += [Column(name, "number", page_only=True) for name in ("in A", "in B")]
+    columns = [Column("word"), *say.numbers("change", "q"), *say.numbers("in A", "in B", page_only=True)]
     columns += [Column("typical of A", "prose"), Column("typical of B", "prose")]
-    rows = (
+    rows: Iterator[list[Text]] = (
         [
             [Span(row["word"], "strong"), " ", Span(say.part_of_speech(row["pos"]), "quiet")],
             say.fixed(row["change"], 1),
@@ -106,6 +96,10 @@ def changes(result: "Changes") -> Page:
         Table("", columns, rows, result.words.height, caption=caption),
     ]
     return Page("Words whose company differs most", _tested(result, "word"), blocks)
+
+
+def _count(count: float, log_dice: float, lines: str) -> Span:
+    return Span(say.amount(count), link=lines, bar=log_dice / say.BEST_LOG_DICE) if count else Span("0", "quiet", bar=0)
 
 
 def _rates(row: dict[str, Any]) -> list[Text]:

@@ -2,14 +2,20 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+import polars as pl
+
 from lexspace.space.lookup import split_pos, word_class
-from lexspace.views.blocks import Note, Span, Style, link
+from lexspace.views.blocks import Column, Note, Span, Style
 
 _PARTS_OF_SPEECH = {"NOUN": "noun", "PROPN": "name", "VERB": "verb", "ADJ": "adjective", "ADV": "adverb"}
 _MOST_LISTED = 60
+
+BEST_LOG_DICE = 14
+DENSE = Note("These vectors are dense: their dimensions have no names, so no contexts can explain the result.")
+TOO_RARE = Note("No collocate occurs often enough to show.")
 
 
 def fixed(value: float | None, decimals: int = 3, sign: str = "") -> str:
@@ -47,10 +53,22 @@ def summary(*parts: str) -> str:
     return " · ".join(filter(None, parts))
 
 
-def bare(word: str, pos: str | None) -> str:
-    """A word without the part of speech that the user added to choose it."""
+def sentence(message: str) -> str:
+    return message[:1].upper() + message[1:]
+
+
+def numbers(*names: str, page_only: bool = False) -> list[Column]:
+    return [Column(name, "number", page_only) for name in names]
+
+
+def bare(word: str, pos: str | None = None) -> str:
+    """A word without the part of speech that was added to choose it.
+
+    >>> bare("run-v", "VERB"), bare("vitamin-a", "NOUN"), bare("run/VERB")
+    ('run', 'vitamin-a', 'run')
+    """
     spelling, asked = split_pos(word)
-    return spelling if asked and asked in (pos, word_class(pos)) else word
+    return spelling if asked and (asked in (pos, word_class(pos)) or word.endswith(f"/{asked}")) else word
 
 
 def key(word: str, pos: str | None) -> str:
@@ -62,14 +80,14 @@ def heading(template: str, word: str) -> str:
     return re.sub(r"\bX\b", lambda _: word, template)
 
 
-def listed(items: Iterable[str | Span], most: int | None = None) -> list[str | Span]:
+def listed(items: Iterable[str | Span], most: int | None = None, between: str = ", ") -> list[str | Span]:
     items = list(items)
-    parts = [part for item in items[:most] for part in (", ", item)][1:]
+    parts = [part for item in items[:most] for part in (between, item)][1:]
     return [*parts, Span(f" and {len(items) - most:,} more", "quiet")] if most and len(items) > most else parts
 
 
-def context_link(context: str, word: str, other: str = "") -> Span:
-    return Span(context, link=link("lines", word=word, context=context, other=other))
+def sentences(lines: pl.DataFrame) -> Iterator[tuple[str, list[Span]]]:
+    return ((row["document"] or "", marked(row)) for row in lines.iter_rows(named=True))
 
 
 def marked(quote: Mapping[str, Any] | None) -> list[Span]:
@@ -89,11 +107,15 @@ def marked(quote: Mapping[str, Any] | None) -> list[Span]:
 def lookup_notes(missing: Sequence[str] = (), approximate: Mapping[str, str] | None = None) -> list[Note]:
     notes = []
     if missing:
-        notes.append(Note([Span(f"No vector ({len(missing):,}): ", "strong"), *listed(missing, _MOST_LISTED)], True))
+        notes.append(_warning("No vector", missing))
     if approximate:
-        pairs = listed((f"{name} as {found}" for name, found in approximate.items()), _MOST_LISTED)
-        notes.append(Note([Span(f"Matched approximately ({len(approximate):,}): ", "strong"), *pairs], True))
+        means = dict.fromkeys(name for name, found in approximate.items() if name.split() == found.split(" + "))
+        if others := [f"{name} as {found}" for name, found in approximate.items() if name not in means]:
+            notes.append(_warning("Matched approximately", others))
+        if means:
+            notes.append(_warning("Matched approximately, as the mean of their words", list(means), 10))
     return notes
 
 
-DENSE = Note("These vectors are dense: their dimensions have no names, so no contexts can explain the result.")
+def _warning(title: str, items: Sequence[str], most: int = _MOST_LISTED) -> Note:
+    return Note([Span(f"{title} ({len(items):,}): ", "strong"), *listed(items, most)], warning=True)

@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from lexspace.views.blocks import Block, Column, Facts, Page, Table
+from lexspace.views.blocks import Block, Column, Facts, Figure, Page, Table
+from lexspace.views.figures.charts import Point, scatter
 from lexspace.views.pages import phrases as say
 
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 _KINDS = {"counts": "counts over named contexts", "vectors": "dense vectors", "matrix": "a matrix of final weights"}
 _DETAILS = {"contexts": "built with", "lexspace": "lexspace version"}
 _RELATIONS_NAMED = 12
+_PAIR = ("word1", "word2", "rating", "similarity")
 
 
 def info(result: "Info", relations: bool = True) -> Page:
@@ -24,7 +26,7 @@ def info(result: "Info", relations: bool = True) -> Page:
     blocks: list[Block] = [Facts([(name, _detail(value)) for name, value in facts.items() if value is not None])]
     if relations and result.relations is not None:
         rows = [
-            [part["context"][0], say.amount(part["count"].sum()), say.listed(part["relation"], _RELATIONS_NAMED)]
+            [part["context"][0], say.amount(sum(part["count"])), say.listed(part["relation"], _RELATIONS_NAMED)]
             for part in result.relations.partition_by("context")
         ]
         columns = [Column("context"), Column("count", "number"), Column("relations", "prose")]
@@ -53,6 +55,9 @@ def evaluation(result: "Evaluation") -> Page:
         ("coverage", f"{result.coverage:.1%} ({scored.height:,} of {say.counted(result.pairs.height, 'pair')})"),
     ]
     blocks: list[Block] = [Facts(facts), *say.lookup_notes(result.missing, result.approximate)]
+    points = [Point(f"{one}, {two}", *values) for one, two, *values in scored.select(_PAIR).iter_rows()]
+    axes = ("rating", "similarity")
+    blocks.append(Figure("Pairs", lambda width: scatter(points, "", axes, min(width, 520), same_units=False)))
     return Page("Agreement with the ratings", "", blocks)
 
 

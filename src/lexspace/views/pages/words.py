@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from lexspace.views.blocks import Block, Cards, Column, Concordance, Note, Page, Span, Table, link
+from lexspace.views.blocks import Block, Cards, Column, Concordance, Note, Page, Span, Table, Text, link
 from lexspace.views.pages import phrases as say
 
 if TYPE_CHECKING:
@@ -10,20 +10,22 @@ if TYPE_CHECKING:
     from lexspace.lexicon.sketching import Sketch
     from lexspace.space.base import Neighbours
 
-_BEST_LOG_DICE = 14
-TOO_RARE = Note("No collocate occurs often enough to show.")
-
 
 def neighbours(result: "Neighbours") -> Page:
     word, explained = say.key(result.word, result.pos), "shared" in result.neighbours.columns
     columns = [Column("word"), Column("similarity", "number"), *[Column("shared contexts", "prose")] * explained]
-    rows = []
+    rows: list[list[Text]] = []
     for row in result.neighbours.iter_rows(named=True):
         other = say.key(row["word"], row.get("pos"))
-        shared = say.listed(say.context_link(context, other, word) for context in row.get("shared") or ())
+        shared = say.listed(
+            Span(context, link=link("lines", word=word, also=other, context=context))
+            for context in row.get("shared") or ()
+        )
         name = Span(row["word"], "strong", link("similar", word=other))
         rows.append([name, Span(say.fixed(row["similarity"]), bar=row["similarity"]), *[shared] * explained])
-    blocks: list[Block] = [Table("", columns, rows) if rows else Note("No other word shares a context with it.")]
+    blocks: list[Block] = [
+        Table("", columns, rows, len(rows)) if rows else Note("No other word shares a context with it.")
+    ]
     blocks += [say.DENSE] * (not explained) + say.lookup_notes(approximate=result.approximate)
     return Page(f"Words like {say.bare(result.word, result.pos)}", say.part_of_speech(result.pos), blocks)
 
@@ -31,17 +33,17 @@ def neighbours(result: "Neighbours") -> Page:
 def sketch(result: "Sketch") -> Page:
     shown, word = say.bare(result.word, result.pos), say.key(result.word, result.pos)
     quoted = result.collocates["example"].count() > 0
-    columns = [Column("collocate"), Column("count", "number"), Column("per M", "number"), Column("logDice", "number")]
+    columns = [Column("collocate"), *say.numbers("count", "per M", "logDice")]
     columns += [Column("example", "quote")] * quoted
     tables = []
     for part in result.collocates.partition_by("relation"):
         relation = part["relation"][0]
-        rows = [
+        rows: list[list[Text]] = [
             [
                 Span(row["collocate"], link=link("lines", word=word, relation=relation, collocate=row["collocate"])),
                 say.amount(row["count"]),
                 say.fixed(row["per_million"], 2),
-                Span(say.fixed(row["score"], 1), bar=row["score"] / _BEST_LOG_DICE),
+                Span(say.fixed(row["score"], 1), bar=row["score"] / say.BEST_LOG_DICE),
                 *[say.marked(row["example"])] * quoted,
             ]
             for row in part.iter_rows(named=True)
@@ -53,26 +55,19 @@ def sketch(result: "Sketch") -> Page:
     rate = f"{say.fixed(result.per_million, 2)} per million"
     summary = say.summary(say.part_of_speech(result.pos), say.counted(result.frequency, "occurrence"), rate)
     return Page(
-        shown, summary, [*say.lookup_notes(approximate=result.approximate), Cards(tables) if tables else TOO_RARE]
+        shown, summary, [*say.lookup_notes(approximate=result.approximate), Cards(tables) if tables else say.TOO_RARE]
     )
 
 
 def lines(result: "Lines", whole: bool = False) -> Page:
-    sentences = ((row["document"] or "", say.marked(row)) for row in result.lines.iter_rows(named=True))
-    last = result.offset + result.lines.height
+    size, sentences = result.lines.height, say.sentences(result.lines)
     blocks: list[Block] = [*say.lookup_notes(approximate=result.approximate)]
-    if result.lines.is_empty():
+    if not size:
         extent = f"no lines after the first {result.total:,}" if result.total else "no lines"
     else:
-        everything = result.lines.height == result.total
-        extent = (
-            say.counted(last, "line") if everything else f"lines {result.offset + 1:,}–{last:,} of {result.total:,}"
-        )
+        part = f"lines {result.offset + 1:,}–{result.offset + size:,} of {result.total:,}"
+        extent = say.counted(size, "line") if size == result.total else part
         columns = [Column("document"), Column("sentence", "prose")]
-        blocks.append(Table("", columns, sentences, result.lines.height) if whole else Concordance(sentences))
-    title = say.split_pos(result.word)[0] if "/" in result.word else result.word
-    return Page(
-        f"{title} + {result.collocate}" if result.collocate else title,
-        say.summary(result.relation or "", extent),
-        blocks,
-    )
+        blocks.append(Table("", columns, sentences, size) if whole else Concordance(sentences, size))
+    title = " + ".join(filter(None, (say.bare(result.word), result.collocate)))
+    return Page(title, say.summary(result.relation or "", extent), blocks)

@@ -1,0 +1,157 @@
+"""The explorer's views of one space: from a query to a page."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from http import HTTPStatus
+from pathlib import Path
+
+from lexspace.clustering.classes import cluster
+from lexspace.errors import LexspaceError, UnknownWordError
+from lexspace.lexicon.concordance import lines
+from lexspace.lexicon.sketching import sketch
+from lexspace.space.base import Space
+from lexspace.space.counted import CountSpace, with_counts
+from lexspace.space.lookup import Match, word_class
+from lexspace.tables import parse_word_list
+from lexspace.views.blocks import Block, Concordance, Facts, Note, Page, Span, Text, link
+from lexspace.views.explorer.query import LONGEST_WORD, Query
+from lexspace.views.html import render
+from lexspace.views.pages import page_of
+from lexspace.views.pages import phrases as say
+
+MOST_WORDS = 5000
+_LINES, _NEIGHBOURS = 20, 20
+_LEAST_SHARE = 0.02  # of a spelling's occurrences; a rarer part of speech is the tagger's slip
+_TABS = {"sketch": "Sketch", "similar": "Similar", "contrast": "Contrast", "lines": "Lines"}
+
+
+class Site:
+    def __init__(self, space: Space) -> None:
+        self.space = space
+        self.views: dict[str, Callable[[Query], Page]] = {"": self._home, "cluster": self._cluster}
+        self.views["similar"] = self._similar
+        if isinstance(space, CountSpace):
+            self.views |= {"sketch": self._sketch, "contrast": self._contrast}
+            self.views |= {"lines": self._lines} if space.text else {}
+        self._first_view = "sketch" if "sketch" in self.views else "similar"
+        self._common = [word for word in space.suggest("", 50) if word.isalnum()]
+
+    def prepare(self) -> None:
+        """Ask each view once, so that caches, compiled code and templates are ready for the user's first question."""
+        query = Query(word=next(iter(self._common), ""), words="\n".join(self._common[-6:]), k=2)
+        for view in self.views:
+            self.answer(view, query)
+
+    def answer(self, view: str, query: Query) -> tuple[HTTPStatus, str]:
+        if view not in self.views:
+            lacking = "sentences" if view == "lines" else "named contexts"
+            reason = f"This space holds no {lacking}, so it has no such view." * (view in _TABS)
+            return HTTPStatus.NOT_FOUND, self.notice("No such page", reason)
+        view = "" if view in _TABS and not query.word else view
+        try:
+            status, page = HTTPStatus.OK, self.views[view](query)
+        except UnknownWordError as error:
+            status, page = HTTPStatus.NOT_FOUND, self._unknown(error, view, query)
+        except LexspaceError as error:
+            status, page = HTTPStatus.BAD_REQUEST, Page("No answer", "", [Note(say.sentence(str(error)), True)])
+        return status, self._render(page, view, query)
+
+    def notice(self, title: str, message: str) -> str:
+        return self._render(Page(title, "", [Note(say.sentence(message), True)] * bool(message)), "notice", Query())
+
+    def _render(self, page: Page, view: str, query: Query) -> str:
+        match = self.space.lookup([query.word])[0] if view in _TABS else None
+        tabs = [
+            Span(name, "strong" if own == view else "", link(own, word=query.word))
+            for own, name in _TABS.items()
+            if match and own in self.views
+        ]
+        return render(
+            "explorer.html", views=self.views, page=page, view=view, query=query, tabs=tabs * (len(tabs) > 1),
+            readings=self._readings(match, view) if match else [], longest_word=LONGEST_WORD,
+            search_view="similar" if view == "similar" else self._first_view, space_name=Path(self.space.name).name,
+        )  # fmt: skip
+
+    def _readings(self, match: Match, view: str) -> list[Span]:
+        """The same spelling in other parts of speech."""
+        own = match.entries[0]
+        names = [f"{own.spelling}/{pos}" for pos in ("NOUN", "VERB", "ADJ", "ADV") if pos != word_class(own.pos)]
+        others = [found.entries[0] for found in self.space.lookup(names) if found] if own.pos else []
+        return [
+            Span(f"as {say.part_of_speech(other.pos)}", link=link(view, word=say.key(other.spelling, other.pos)))
+            for other in others
+            if other.frequency >= _LEAST_SHARE * own.frequency
+        ]
+
+    def _unknown(self, error: UnknownWordError, view: str, query: Query) -> Page:
+        field = "other" if view == "contrast" and query.word in self.space else "word"
+        typed = getattr(query, field)
+        if not typed or typed in self.space:
+            return Page("No answer", "", [Note(say.sentence(str(error)), True)])
+        near = [
+            Span(word, link=link(view, **{"word": query.word, field: word})) for word in self.space.suggest(typed, 10)
+        ]
+        return Page(typed, "is not in this space.", [Facts([("", say.listed(near))], "Did you mean")] * bool(near))
+
+    def _home(self, query: Query) -> Page:
+        page = page_of(self.space.info())
+        common = say.listed(Span(word, link=link(self._first_view, word=word)) for word in self._common)
+        start = Facts([("Type a word above, or take one of these", common)], "Look a word up")
+        return replace(page, title=Path(page.title).name, blocks=[page.blocks[0], start, *page.blocks[1:]])
+
+    def _sketch(self, query: Query) -> Page:
+        return page_of(sketch(self.space, query.word))
+
+    def _similar(self, query: Query) -> Page:
+        return page_of(self.space.most_similar(query.word, _NEIGHBOURS))
+
+    def _contrast(self, query: Query) -> Page:
+        pos = word_class(self.space.find(query.word).entries[0].pos)
+        if query.other:
+            return page_of(sketch(self.space, query.word, query.other))
+        near = self.space.most_similar(query.word, _NEIGHBOURS)
+        others = [Span(word, link=link("contrast", word=query.word, other=say.key(word, pos))) for word, _ in near]
+        blocks = [Facts([("", say.listed(others))], "Or take a similar word")] * bool(others)
+        return Page(f"{say.bare(query.word, pos)} and …", "What two words share, and what sets them apart", blocks)
+
+    def _lines(self, query: Query) -> Page:
+        relation, collocate = self._split(query.context) if query.context else (query.relation, query.collocate)
+        if query.also:
+            return self._lines_of_several([query.word, *query.also], relation, collocate)
+        found = lines(self.space, query.word, relation=relation, collocate=collocate, limit=_LINES, offset=query.offset)
+        last = max(found.total - 1, 0) // _LINES * _LINES
+        steps = {"First": 0, "Previous": max(query.offset - _LINES, 0), "Next": query.offset + _LINES, "Last": last}
+        pager = [
+            Span(name, link=link("lines", word=query.word, relation=relation, collocate=collocate, offset=offset))
+            for name, offset in steps.items()
+            if offset != query.offset and offset <= last
+        ]
+        page = page_of(found)
+        return replace(page, blocks=[*page.blocks, *[Note(say.listed(pager, between=" · "))] * bool(pager)])
+
+    def _lines_of_several(self, words: list[str], relation: str, collocate: str) -> Page:
+        blocks: list[Block] = []
+        for word in words:
+            found = lines(self.space, word, relation=relation, collocate=collocate, limit=max(_LINES // len(words), 3))
+            if found.total:
+                everything = link("lines", word=word, relation=relation, collocate=collocate)
+                title: Text = [say.bare(word), "  ", Span(say.counted(found.total, "line"), "quiet", everything)]
+                blocks.append(Concordance(say.sentences(found.lines), title=title))
+        return Page(collocate, relation, blocks or [Note("None of the most central words has this context.")])
+
+    def _split(self, context: str) -> tuple[str, str]:
+        """A relation's name and a collocate may both hold a colon."""
+        relations = with_counts(self.space, "showing lines").counts.relations
+        name = max((r.name for r in relations if context.startswith(f"{r.name}:")), key=len, default=None)
+        if name is None:
+            raise LexspaceError(f"this space has no context {context!r}.")
+        return name, context[len(name) + 1 :]
+
+    def _cluster(self, query: Query) -> Page:
+        if not query.words.strip():
+            return Page("Cluster a list", "Which of these words belong together, and why?", [])
+        listed = parse_word_list(query.words)
+        if len(listed.words) > MOST_WORDS:
+            raise LexspaceError(f"the explorer clusters up to {MOST_WORDS:,} words. For more, use lexspace cluster.")
+        keys = {m.name: say.key(m.name, m.entries[0].pos) for m in self.space.lookup(listed.words) if m}
+        return page_of(cluster(self.space, listed, query.k), keys=keys, view=self._first_view)

@@ -1,0 +1,60 @@
+"""A map with an arrow from each entity's true position to the predicted one."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from lexspace.views.figures.svg import Box, Scale, dot, element, fitted, label, line, picture, text_width
+
+MOST_ARROWS = 200
+_LEFT, _BOTTOM = 44, 22
+
+
+def displacements(positions: Sequence[Mapping[str, Any]], width: int) -> str:
+    """An equirectangular map of the region that the entities cover. A name is written where there is room."""
+    arrows = []
+    for row in positions:
+        east = (row["predicted_longitude"] - row["longitude"] + 180) % 360 - 180  # the short way round
+        arrows.append((row["longitude"], row["latitude"], row["longitude"] + east, row["predicted_latitude"]))
+    across = Scale.around([x for arrow in arrows for x in arrow[::2]], _LEFT, width - 20)
+    up = Scale.around([y for arrow in arrows for y in arrow[1::2]], 0, 1)
+    natural = (up.high - up.low) / (across.high - across.low) * (width - _LEFT) * 1.3
+    height = min(max(natural, 220), 620)
+    up = Scale(up.low, up.high, height - _BOTTOM, 8)
+
+    parts = []
+    for tick in across.ticks(64):
+        degrees = _degrees((tick + 180) % 360 - 180, "WE")
+        parts += [line(across(tick), up.stop, across(tick), up.start, "grid")]
+        parts += [label(degrees, across(tick), height - 9, "middle", "quiet")]
+    for tick in up.ticks(44):
+        parts += [line(_LEFT, up(tick), across.stop, up(tick), "grid")]
+        parts += [label(_degrees(tick, "SN"), _LEFT - 4, min(up(tick), up.start - 4), "end", "quiet")]
+    ends = [(across(x), up(y), across(to_x), up(to_y)) for x, y, to_x, to_y in arrows]
+    for row, (x, y, to_x, to_y) in zip(positions, ends, strict=True):
+        parts += [_arrow(x, y, to_x, to_y), dot(x, y, 3, "accent", f"{row['entity']}: {row['error_km']:,.0f} km off")]
+
+    taken = [Box(x - 3, y - 3, x + 3, y + 3) for x, y, _, _ in ends]
+    for row, (x, y, to_x, _) in zip(positions, ends, strict=True):
+        name = fitted(row["entity"], 120)
+        size = text_width(name)
+        beside = [(x + 5, y), (x - 5 - size, y)][:: 1 if to_x < x else -1]  # away from the arrow, if possible
+        for left, middle in (*beside, (x - size / 2, y - 12), (x - size / 2, y + 12)):
+            box = Box(left, middle - 8, left + size, middle + 8)
+            inside = box.left >= _LEFT and box.right <= width and box.top >= 0 and box.bottom <= up.start
+            if inside and not any(map(box.meets, taken)):
+                taken.append(box)
+                ending = left + size < x
+                parts.append(label(name, box.right if ending else left, middle, "end" if ending else "start", "halo"))
+                break
+    return picture(width, height, "True and predicted positions", parts)
+
+
+def _arrow(x: float, y: float, to_x: float, to_y: float) -> str:
+    angle = math.atan2(to_y - y, to_x - x)
+    one, two = (f"{to_x - 6 * math.cos(angle + t):.1f} {to_y - 6 * math.sin(angle + t):.1f}" for t in (-0.45, 0.45))
+    return element("path", kind="arrow", d=f"M{x:.1f} {y:.1f}L{to_x:.1f} {to_y:.1f}M{one}L{to_x:.1f} {to_y:.1f}L{two}")
+
+
+def _degrees(value: float, sides: str) -> str:
+    return f"{abs(value):.4g}°{sides[value > 0] * (abs(value) % 180 > 1e-9)}"

@@ -1,0 +1,181 @@
+"""The page of `probe`."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from lexspace.views.blocks import Block, Column, Figure, Page, Span, Table, Text
+from lexspace.views.figures.charts import Point, Range, ranges, scatter
+from lexspace.views.figures.places import MOST_ARROWS, displacements
+from lexspace.views.pages import phrases as say
+from lexspace.views.pages.entities import column_kinds, evidence
+
+if TYPE_CHECKING:
+    from lexspace.attributes.answers import Geolocation, Probe
+
+_MEASURES = {
+    "nrs": "NRS",
+    "r2": "R²",
+    "accuracy": "accuracy",
+    "precision": "precision",
+    "recall": "recall",
+    "f1": "F1",
+    "distance_r": "distance r",
+}
+_BRIEF = 15
+_GROUPS_DRAWN, _ATTRIBUTES_DRAWN = 30, 8
+
+
+def probe(result: "Probe") -> Page:
+    supported = f"{result.attributes['supported'].sum():,} of {say.counted(result.attributes.height, 'attribute')}"
+    blocks: list[Block] = [*say.lookup_notes(result.missing, result.approximate), _models(result)]
+    ranked = _ranked(result.attributes)
+    blocks += [_attributes(ranked), *_groups(result.groups), *_scatters(result, ranked)]
+    blocks += evidence(result, ranked["name"])
+    if result.geolocation:
+        blocks += geolocation(result.geolocation).blocks
+    blocks += [_comparisons(result), _predictions(result.predictions), column_kinds(result.columns)]
+    sizes = say.counted(result.entities, "entity", "entities"), say.counted(result.splits, "split")
+    return Page("What the vectors know", say.summary(f"{supported} supported", *sizes), blocks)
+
+
+def geolocation(result: "Geolocation") -> Page:
+    correlations = (
+        [row["model"], say.fixed(row["pearson"]), say.fixed(row["spearman"]), say.fixed(row["error_km"], 0)]
+        for row in result.correlations.iter_rows(named=True)
+    )
+    columns = [Column("model"), *say.numbers("Pearson", "Spearman", "median error, km")]
+    blocks: list[Block] = [Table("Predicted against true distances", columns, correlations)]
+    if positions := result.positions.drop_nulls().drop_nans().head(MOST_ARROWS).to_dicts():
+        caption = f"An arrow runs from each true position to the predicted one, for {len(positions):,} test entities."
+        blocks.append(Figure("Where the vectors put them", partial(displacements, positions), caption))
+    if result.bias.height:
+        bias = (
+            [
+                row["region"],
+                row["other"],
+                say.amount(row["pairs"]),
+                *(say.fixed(row[m], 2, "+") for m in ("cosine", "default")),
+            ]
+            for row in result.bias.sort(pl.col("default").abs(), descending=True, nulls_last=True).iter_rows(named=True)
+        )
+        columns = [Column("region"), Column("other"), *say.numbers("pairs", "cosine", "default")]
+        caption = "The percentile of the distance, less the true one. Below zero is too near."
+        blocks.append(Table("Bias between regions", columns, bias, result.bias.height, 5, caption))
+    return Page("Geolocation", "", blocks)
+
+
+def _models(result: "Probe") -> Table:
+    measures = [name for name in _MEASURES if any(scores.get(name) is not None for scores in result.models.values())]
+    rows = [
+        [
+            Span(text, "strong" if model == "default" else "")
+            for text in (model, *(say.fixed(scores.get(m)) for m in measures))
+        ]
+        for model, scores in result.models.items()
+    ]
+    caption = "A lower NRS is better. ref2ref is given the attributes themselves, as an upper bound."
+    return Table(
+        "Models", [Column("model"), *say.numbers(*map(_MEASURES.__getitem__, measures))], rows, caption=caption
+    )
+
+
+def _ranked(attributes: pl.DataFrame) -> pl.DataFrame:
+    """Best first, but one of each group before a second of any, or one series' years would fill the top."""
+    ranked = attributes.sort(pl.col("gain").fill_nan(None), descending=True, nulls_last=True, maintain_order=True)
+    return ranked.sort(pl.int_range(pl.len()).over("group"), maintain_order=True)
+
+
+def _attributes(table: pl.DataFrame) -> Table:
+    def cells(row: dict[str, Any]) -> list[Text]:
+        measure = "nrs" if row["kind"] == "numeric" else "accuracy"
+        return [
+            row["name"],
+            Span("yes", "good") if row["supported"] else Span("no", "quiet"),
+            Span(say.percent(row["gain"]), bar=row["gain"]),
+            say.amount(row["known"]),
+            say.p_value(row["p_value"]),
+            _MEASURES[measure],
+            say.fixed(row[measure]),
+            say.fixed(row[f"baseline_{measure}"]),
+        ]
+
+    columns = [Column("attribute"), Column("supported"), *say.numbers("gain")]
+    columns += say.numbers("known", "p", page_only=True)
+    columns += [Column("measure"), *say.numbers("default", "baseline")]
+    caption = "Gain is the share of the baseline's error that the vectors remove. The best of each group comes first."
+    return Table("Attributes", columns, map(cells, table.iter_rows(named=True)), table.height, 2 * _BRIEF, caption)
+
+
+def _groups(groups: pl.DataFrame) -> Iterator[Block]:
+    def cells(row: dict[str, Any]) -> list[Text]:
+        default = Span(say.fixed(row["default"]) + ("!" if row["worse"] else " "), "bad" if row["worse"] else "")
+        sizes = f"{row['supported']:,}/{row['size']:,}", say.fixed(row["coverage"], 0)
+        return [row["group"], default, say.fixed(row["dist2ref"]), say.fixed(row["baseline"]), *sizes]
+
+    columns = [Column("group"), *say.numbers("default", "dist2ref", "baseline", "supported", "coverage")]
+    for part in groups.partition_by("measure"):
+        title = f"Groups of {part['kind'][0]} attributes, by {_MEASURES[part['measure'][0]]}"
+        caption = "! marks a group on which the model is worse than the baseline." * bool(part["worse"].any())
+        brief = _BRIEF if (part["size"] > 1).any() else 0  # or it only repeats the attributes
+        yield Table(title, columns, map(cells, part.iter_rows(named=True)), part.height, brief, caption)
+        yield from _against_baseline(part)
+
+
+def _against_baseline(groups: pl.DataFrame) -> Iterator[Figure]:
+    groups = groups.drop_nulls(["default", "baseline"]).drop_nans(["default", "baseline"])
+    rows: list[Range | str] = [
+        Range(row["group"], row["baseline"], row["default"], row["default"], "bad" if row["worse"] else "good")
+        for row in groups.iter_rows(named=True)
+    ]
+    if (left_out := len(rows) - _GROUPS_DRAWN) > 1:
+        rows[_GROUPS_DRAWN * 2 // 3 : -_GROUPS_DRAWN // 3] = [f"… {left_out:,} more …"]
+    if rows:
+        title = f"Groups against the baseline: {_MEASURES[groups['measure'][0]]}"
+        caption = "The ring is the baseline and the dot the default model, which is red where it is worse."
+        yield Figure(title, partial(ranges, rows, title, from_baseline=True), caption)
+
+
+def _scatters(result: "Probe", ranked: pl.DataFrame) -> Iterator[Figure]:
+    numeric = ranked.filter(pl.col("name").is_in(result.predictions["attribute"].implode()), kind="numeric")
+    names = numeric["name"][:_ATTRIBUTES_DRAWN]
+
+    def draw(width: int) -> str:
+        plots = []
+        for name in names:
+            own = result.predictions.filter(attribute=name).select("entity", "true", "predicted").drop_nulls()
+            plots.append(scatter([Point(*row) for row in own.iter_rows()], name, ("true", "predicted"), 280))
+        return "".join(plots)
+
+    if len(names):
+        yield Figure(
+            "Predicted against true values", draw, "Test entities, for the attributes that the vectors know best."
+        )
+
+
+def _comparisons(result: "Probe") -> Table:
+    rows = (
+        [model, other, _MEASURES.get(measure, measure), say.fixed(difference, sign="+"), say.p_value(p)]
+        for model, other, measure, difference, p in result.comparisons.select(
+            "model", "other", "measure", "difference", "p_value"
+        ).iter_rows()
+    )
+    columns = [Column("model"), Column("against"), Column("measure"), *say.numbers("difference", "p")]
+    return Table("Paired bootstrap tests", columns, rows, result.comparisons.height, 0)
+
+
+def _predictions(table: pl.DataFrame) -> Table:
+    rows = (
+        [
+            row["entity"],
+            row["attribute"],
+            say.amount(row["true"]),
+            say.amount(row["predicted"]),
+            say.listed(row["because"] or ()),
+        ]
+        for row in table.iter_rows(named=True)
+    )
+    columns = [Column("entity"), Column("attribute"), *say.numbers("true", "predicted"), Column("because of", "prose")]
+    return Table("Predictions for the test entities", columns, rows, table.height, 0)
