@@ -1,6 +1,7 @@
 """From trials on hidden cells to intervals, probabilities and abstentions."""
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -15,20 +16,35 @@ _LEAST_TRIALS = 60
 
 @dataclass(frozen=True, eq=False)
 class Trials:
-    """Passes × rows × attributes, as normal scores. A cell was hidden and predicted where `truth` is not NaN."""
+    """Rows × passes × attributes, as normal scores. A cell was hidden and predicted where `truth` is not NaN."""
 
     truth: Floats
     score: Floats
     spread: Floats
     level: Ints
 
-    def of_rows(self, rows: Bools) -> "Trials":
-        return Trials(self.truth[:, rows], self.score[:, rows], self.spread[:, rows], self.level[:, rows])
-
-    def errors(self) -> Floats:
-        """Each attribute's summed absolute error under borrowed gaps or, if it had none, from the name alone."""
-        errors = np.nansum(np.abs(self.truth - self.score), axis=1)
+    def errors(self, rows: Bools) -> Floats:
+        """Each attribute's summed squared error under borrowed gaps or, if it had none, from the name alone."""
+        errors = np.nansum((self.truth[rows] - self.score[rows]) ** 2, axis=0)
         return np.where(errors[1:].any(axis=0), errors[1:].mean(axis=0), errors[0])
+
+
+def expert_weights(truth: Floats, experts: Floats, levels: Ints, groups: Ints) -> Floats:
+    """Levels × attributes × experts: the mixture with the least error, for each group drawn towards that for all."""
+    count = experts.shape[-1]
+    mixtures = np.array([parts for parts in product(range(5), repeat=count) if sum(parts) == 4]) / 4
+    tried = ~np.isnan(truth)
+    misses = (experts[tried] - truth[tried][:, None]).astype(float)
+    shape = _LEVELS, groups.max() + 1
+    stratum = np.ravel_multi_index((levels[tried], np.broadcast_to(groups, truth.shape)[tried]), shape)
+    losses = np.stack([np.bincount(stratum, (misses @ mix) ** 2, np.prod(shape)) for mix in mixtures], axis=-1)
+    losses, sizes = losses.reshape(*shape, -1), np.bincount(stratum, minlength=np.prod(shape)).reshape(shape)
+    # The years of one series are far from independent trials.
+    widths = np.maximum(np.bincount(groups), 1)[:, None]
+    pooled = losses.sum(axis=1) / np.maximum(sizes.sum(axis=1), 1)[:, None]
+    weights = mixtures[(losses / widths + 3 * _LEAST_TRIALS * pooled[:, None]).argmin(axis=-1)]
+    weights[-1] = np.eye(count)[-1]  # where the known cells say nothing, only the vector can
+    return weights[:, groups]
 
 
 def support_by_level(trials: Trials) -> Bools:
@@ -36,9 +52,9 @@ def support_by_level(trials: Trials) -> Bools:
     supported = []
     for level in range(_LEVELS):
         distance = np.where(np.isnan(trials.truth) | (trials.level < level), _LEVELS, trials.level)
-        nearest = distance.argmin(axis=0)[None]
+        nearest = distance.argmin(axis=1)[:, None]
         truth, score, least = (
-            np.take_along_axis(each, nearest, 0)[0] for each in (trials.truth, trials.score, distance)
+            np.take_along_axis(each, nearest, 1)[:, 0] for each in (trials.truth, trials.score, distance)
         )
         supported.append(judge(np.where(least < _LEVELS, truth, np.nan), score).supported)
     return np.array(supported)

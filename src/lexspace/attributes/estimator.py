@@ -22,7 +22,7 @@ class AttributeRegressor(RegressorMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         targets = {"dtype": float, "ensure_2d": False, "ensure_all_finite": "allow-nan"}
-        X, y = validate_data(self, X, y, validate_separately=({"dtype": np.float32, "ensure_min_samples": 5}, targets))
+        X, y = validate_data(self, X, y, validate_separately=({"dtype": float, "ensure_min_samples": 5}, targets))
         if len(X) != len(y):
             raise ValueError(f"X has {len(X)} rows, but y has {len(y)}.")
         self.target_shape_ = y.shape[1:]
@@ -33,7 +33,7 @@ class AttributeRegressor(RegressorMixin, BaseEstimator):
 
     def predict(self, X: Any) -> Floats:
         check_is_fitted(self)
-        X = validate_data(self, X, dtype=np.float32, reset=False)
+        X = validate_data(self, X, dtype=float, reset=False)
         return self.model_.predict(X).reshape(len(X), *self.target_shape_)
 
     def __sklearn_tags__(self) -> Any:

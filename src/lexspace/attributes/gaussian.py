@@ -1,41 +1,44 @@
 """A joint normal distribution of the attributes, which predicts a row's gaps from whatever else it knows."""
 
+from functools import cached_property
+
 import numpy as np
 from scipy.linalg import lapack
 
 from lexspace.arrays import Floats
 from lexspace.attributes.gaps import alike_columns, known_mean
 
-_MOST_ROUNDS = 12
-_WORK = 3e8
+_ROUNDS = 1, 10
+_WORK = 2e8
 """Expectation maximisation gets as many rounds as fit in this sum of cubed gap counts."""
-TAU = 1
-EPS = 2e-3
+_LEAST_NOISE = 2e-3
 
 
 class Gaussian:
-    def __init__(self, rows: Floats, start: Floats) -> None:
-        """Fit `rows`, where NaN is unknown. `start` is a copy in which some gaps hold a first guess."""
-        self.mean = known_mean(rows)
-        self._set(np.nan_to_num(start - self.mean), 0, np.sqrt(known_mean((rows - self.mean) ** 2)))
-        work = (np.isnan(rows).sum(axis=1).astype(float) ** 3).sum()
-        for _ in range(min(_MOST_ROUNDS, int(_WORK / work)) if work else 0):
-            doubt = np.zeros_like(self.covariance)
-            whole = self.complete(rows, doubt)[0]
-            self.mean = whole.mean(axis=0)
-            self._set(whole - self.mean, doubt)
+    def __init__(self, whole: Floats, doubt: Floats | float, *, smooth: bool) -> None:
+        """From rows without gaps. `doubt` sums the covariances of those cells that are themselves estimates.
 
-    def _set(self, centred: Floats, doubt: Floats | float, spread: Floats | None = None) -> None:
-        scatter = (centred.T @ centred + doubt) / len(centred)
-        own = np.sqrt(np.diag(scatter)) + 1e-9
-        correlation = scatter / own / own[:, None]
-        # Cubing keeps strong correlations and all but removes those that are chance. Few rows need more of it.
-        trust = len(centred) / (len(centred) + TAU * len(own))
+        A `smooth` model takes every cell to be noisy, and so pools many weak hints. The other keeps only strong
+        correlations, such as those of neighbouring years, and follows them closely. With many rows, they agree.
+        """
+        self.mean = whole.mean(axis=0)
+        centred = whole - self.mean
+        scatter = (centred.T @ centred + doubt) / len(whole)
+        spread = np.maximum(np.sqrt(np.diag(scatter)), 0.05)
+        correlation = scatter / spread / spread[:, None]
+        crowding = len(spread) / len(whole)
+        # Cubing keeps strong correlations, and all but removes those that are chance.
+        trust = 1 / (1 + crowding * (0.1 if smooth else 1))
         correlation *= trust + (1 - trust) * correlation**2
-        np.fill_diagonal(correlation, 1 + EPS)
-        spread = np.maximum(own if spread is None else spread, 0.05)
+        noise = _LEAST_NOISE + smooth * 0.3 * crowding
+        np.fill_diagonal(correlation, 1 + noise)
+        self.variance, self.noise = spread**2, (noise - _LEAST_NOISE) * spread**2
         self.covariance = correlation * spread * spread[:, None]
-        self.precision = np.linalg.inv(self.covariance)
+
+    @cached_property
+    def precision(self) -> Floats:
+        root = _inverse_root(self.covariance.copy())
+        return root.T @ root
 
     def complete(self, rows: Floats, doubt: Floats | None = None) -> tuple[Floats, Floats]:
         """The rows with each gap's expected value, and its variance. The gaps' covariances are added to `doubt`."""
@@ -61,7 +64,21 @@ class Gaussian:
                 explained = root @ across[:, gaps]
                 whole[cells] = whole[alike[:, None], known] @ root.T @ explained
                 variance[cells] = self.covariance[gaps, gaps] - (explained**2).sum(axis=0)
-        return whole + self.mean, variance
+        if doubt is not None:
+            doubt[np.diag_indices_from(doubt)] -= unknown.sum(axis=0) * self.noise
+        return whole + self.mean, np.maximum(variance - self.noise, 0)
+
+
+def expectations(rows: Floats) -> tuple[Floats, Floats]:
+    """The rows with their gaps estimated by expectation maximisation, and the summed covariance of those estimates."""
+    unknown, mean = np.isnan(rows), known_mean(rows)
+    whole = np.where(unknown, mean, rows)
+    doubt = np.diag(unknown.sum(axis=0) * known_mean((rows - mean) ** 2))
+    work = (unknown.sum(axis=1).astype(float) ** 3).sum()
+    for _ in range(int(np.clip(_WORK / work, *_ROUNDS)) if work else 0):
+        model, doubt = Gaussian(whole, doubt, smooth=True), np.zeros_like(doubt)
+        whole = model.complete(rows, doubt)[0]
+    return whole, doubt
 
 
 def _inverse_root(matrix: Floats) -> Floats:

@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lexspace.arrays import Bools, Floats, Ints
-from lexspace.attributes.calibration import Trials, half_widths, probabilities, support_by_level
+from lexspace.attributes.calibration import Trials, expert_weights, half_widths, probabilities, support_by_level
 from lexspace.attributes.gaps import known_mean
-from lexspace.attributes.gaussian import Gaussian
-from lexspace.attributes.logistic import sigmoid
+from lexspace.attributes.gaussian import Gaussian, expectations
 from lexspace.attributes.model import FirstStage
 from lexspace.attributes.ranks import NormalScores
 from lexspace.attributes.series import Series, interpolate
@@ -33,47 +32,45 @@ class Imputation:
     supported: Bools
     interpolated: Bools
     errors: Floats
-    """2 × attributes: the summed absolute error on hidden cells with the vectors, and without them."""
+    """2 × attributes: the summed squared error on hidden cells with the vectors, and without them."""
 
 
 class _Guess(NamedTuple):
-    score: Floats
+    experts: Floats
+    """The predicted scores of each joint model, along the last axis."""
     spread: Floats
     level: Ints
 
 
-class _Predictor:
-    """Two joint normal models: of the scores, and of what is left of them after the vectors' predictions."""
+class _Experts:
+    """Three joint normal models: two of the scores, and one of what the vectors' predictions leave of them."""
 
     def __init__(self, scores: Floats, hints: Floats, series: list[Series]) -> None:
         start = interpolate(scores, series, anywhere=True)
-        self.plain = Gaussian(scores, start)
-        hinted = ~np.isnan(hints[:, 0])
-        self.hinted = Gaussian((scores - hints)[hinted], (start - hints)[hinted]) if hinted.sum() > 1 else None
+        estimates = expectations(start)
+        self.sharp, self.smooth = (Gaussian(*estimates, smooth=smooth) for smooth in (False, True))
+        rows = ~np.isnan(hints[:, 0])
+        self.hinted = Gaussian(*expectations((start - hints)[rows]), smooth=True) if rows.sum() > 1 else None
 
     def guess(self, scores: Floats, hints: Floats) -> tuple[_Guess, _Guess]:
         """With the vector where a row has one, and without it."""
-        plain, plain_variance = self.plain.complete(scores)
-        score, variance = plain.copy(), plain_variance.copy()
-        prior = np.tile(np.diag(self.plain.covariance), (len(scores), 1))
-        without = _graded(plain, plain_variance, prior)
-        if self.hinted is None:
-            return without, without
-        rows = ~np.isnan(hints[:, 0])
-        rest, rest_variance = self.hinted.complete((scores - hints)[rows])
-        # Next to a known year, the vector's prediction adds only noise. Lean on the surer model.
-        share = sigmoid(1 + 4 * np.log((variance[rows] + 1e-9) / (rest_variance + 1e-9)))
-        share[np.isnan(scores[rows]).all(axis=1)] = 1
-        score[rows] += share * (rest + hints[rows] - score[rows])
-        variance[rows] = np.minimum(variance[rows], rest_variance)
-        prior[rows] = np.minimum(prior[rows], np.diag(self.hinted.covariance))
-        return _graded(score, variance, prior), without
+        (sharp, variance), (smooth, _) = self.sharp.complete(scores), self.smooth.complete(scores)
+        experts = np.stack([sharp, smooth, smooth], axis=-1, dtype=np.float32)
+        prior = np.tile(self.sharp.variance, (len(scores), 1))
+        without = _graded(experts[..., :2], variance, prior)
+        if self.hinted is not None:
+            rows = ~np.isnan(hints[:, 0])
+            rest, rest_variance = self.hinted.complete((scores - hints)[rows])
+            experts[rows, :, 2] = rest + hints[rows]
+            variance[rows] = np.minimum(variance[rows], rest_variance)
+            prior[rows] = np.minimum(prior[rows], self.hinted.variance)
+        return _graded(experts, variance, prior), without
 
 
-def _graded(score: Floats, variance: Floats, prior: Floats) -> _Guess:
+def _graded(experts: Floats, variance: Floats, prior: Floats) -> _Guess:
     """A cell's level is how much doubt its row's known cells leave: from 1, almost none, to 7, all of it."""
     level = 1 + np.searchsorted(_LEVEL_EDGES**2, variance / prior)
-    return _Guess(score.astype(np.float32), np.sqrt(variance + 1e-6, dtype=np.float32), level.astype(np.int8))
+    return _Guess(experts, np.sqrt(variance + 1e-6, dtype=np.float32), level.astype(np.int8))
 
 
 def impute(
@@ -81,7 +78,8 @@ def impute(
 ) -> Imputation:
     """`columns` numbers the table column that each attribute comes from. `vectors` belong to the entities `rows`."""
     random = np.random.default_rng(seed)
-    scale = NormalScores(values, binary)
+    # With a knot at every known value, a hidden one would stretch the scale around itself and widen the intervals.
+    scale = NormalScores(values, binary, knots=25)
     scores = scale.apply(values)
     hints = np.full(scores.shape, np.nan)
     if len(rows):
@@ -90,61 +88,70 @@ def impute(
     worth = (~np.isnan(scores) / (~np.isnan(scores)).sum(axis=0)).sum(axis=1)
     order = np.flatnonzero(worth)[np.argsort(random.exponential(size=(worth > 0).sum()) / worth[worth > 0])]
 
-    def fit(chosen: Ints) -> _Predictor:
-        return _Predictor(scores[chosen[:_FITTED_ROWS]], hints[chosen[:_FITTED_ROWS]], series)
+    def fit(chosen: Ints) -> _Experts:
+        return _Experts(scores[chosen[:_FITTED_ROWS]], hints[chosen[:_FITTED_ROWS]], series)
 
     folds = [order[k::_FOLDS] for k in range(_FOLDS)] if len(order) <= _FITTED_ROWS else [order[: 2 * _TRIED_ROWS : 2]]
     tried = np.concatenate(folds)
     hidden = _borrowed_gaps(np.isnan(values), tried, random)
-    guesses, start = [], 0
+    guesses = []
     with progress("Filling", len(folds) + 1) as advance:
         for fold in folds:
-            shown = np.where(hidden[:, start : start + len(fold)], np.nan, scores[fold])
-            both = fit(order[~np.isin(order, fold)]).guess(np.vstack(shown), np.tile(hints[fold], (len(hidden), 1)))
-            guesses.append([[part.reshape(shown.shape) for part in guess] for guess in both])
-            start += len(fold)
+            shown = np.where(hidden[np.isin(tried, fold)], np.nan, scores[fold, None])
+            experts = fit(order[~np.isin(order, fold)])
+            guesses.append(experts.guess(np.vstack(shown), np.repeat(hints[fold], hidden.shape[1], axis=0)))
             advance(1)
-        final = fit(order).guess(scores, hints)[0]
+        final = fit(order).guess(scores, hints)
 
-    truth = np.where(hidden, scores[tried], np.nan)
-    shown = np.vstack(np.where(hidden, np.nan, values[tried]))
-    lines = scale.apply(interpolate(shown, series)).reshape(hidden.shape)
-    helped, plain = (
-        Trials(truth, *(np.concatenate([fold[mode][part] for fold in guesses], axis=1) for part in range(3)))
-        for mode in range(2)
-    )
-    line_shares = _line_shares(helped, lines, series)
-    for trials in (helped, plain):
-        _follow_lines(trials.score, trials.level, lines, line_shares)
-    line = interpolate(values, series)
-    _follow_lines(final.score, final.level, scale.apply(line), line_shares)
-
+    truth = np.where(hidden, scores[tried, None], np.nan)
+    shown = np.vstack(np.where(hidden, np.nan, values[tried, None]))
+    tried_lines = scale.apply(interpolate(shown, series)).reshape(hidden.shape)
+    lines = interpolate(values, series)
+    line_scores = scale.apply(lines)
     groups = columns.copy()
     for each in series:
         groups[each.attributes] = columns[each.attributes[0]]
+
+    value, low, high = np.zeros((3, *values.shape))
+    supported, errors = np.zeros(values.shape, bool), np.zeros((2, len(binary)))
     has_vector = ~np.isnan(hints[:, 0])
-    helped = helped.of_rows(has_vector[tried])
-    value, reach, supported = scale.restore(final.score), np.zeros(values.shape), np.zeros(values.shape, bool)
-    for trials, own in ((helped, has_vector), (plain, ~has_vector)):
-        if own.any() and trials.truth.size:
-            at = final.level[own], np.arange(len(binary))
-            supported[own] = support_by_level(trials)[at]
-            reach[own] = half_widths(trials, groups, binary)[at] * final.spread[own]
-            value[np.ix_(own, binary)] = probabilities(trials, scale, columns, binary, final.score[own])
-    value = np.where((final.level == 0) & (line_shares == 1), line, value)
-    low, high = scale.restore(final.score - reach), scale.restore(final.score + reach)
-    errors = np.array([trials.errors() for trials in (helped, plain.of_rows(has_vector[tried]))])
-    return Imputation(value, np.minimum(low, value), np.maximum(high, value), supported, final.level == 0, errors)
+    # Rows with a vector are judged by trials with one, and the others by trials without.
+    for way, (own, among) in enumerate([(has_vector, has_vector[tried]), (~has_vector, np.ones(len(tried), bool))]):
+        if not among.any():
+            continue
+        parts = zip(*(fold[way] for fold in guesses), strict=True)
+        trial = _Guess(*(np.vstack(part).reshape(hidden.shape + part[0].shape[2:])[among] for part in parts))
+        weights = expert_weights(truth[among], trial.experts, trial.level, groups)
+        trials = Trials(truth[among], _mixed(trial, weights), trial.spread, trial.level)
+        shares = _line_shares(trials, tried_lines[among], series)
+        _follow_lines(trials.score, trials.level, tried_lines[among], shares)
+        errors[way] = trials.errors(has_vector[tried][among])
+        if not own.any():
+            continue
+        guess = _Guess(*(part[own] for part in final[way]))
+        score = _mixed(guess, weights)
+        _follow_lines(score, guess.level, line_scores[own], shares)
+        at = guess.level, np.arange(len(binary))
+        supported[own] = support_by_level(trials)[at]
+        reach = half_widths(trials, groups, binary)[at] * guess.spread
+        value[own] = np.where((guess.level == 0) & (shares == 1), lines[own], scale.restore(score))
+        value[np.ix_(own, binary)] = probabilities(trials, scale, columns, binary, score)
+        low[own], high[own] = scale.restore(score - reach), scale.restore(score + reach)
+    return Imputation(value, np.minimum(low, value), np.maximum(high, value), supported, ~np.isnan(lines), errors)
+
+
+def _mixed(guess: _Guess, weights: Floats) -> Floats:
+    return (guess.experts * weights[guess.level, np.arange(weights.shape[1])]).sum(axis=-1)
 
 
 def _borrowed_gaps(unknown: Bools, tried: Ints, random: np.random.Generator) -> Bools:
-    """Passes × rows × attributes: what to hide. The first pass hides all; the others, the gaps of some other row."""
+    """Rows × passes × attributes: what to hide. The first pass hides all; the others, the gaps of some other row."""
     passes = int(np.clip(_TRIED_CELLS // (len(tried) * unknown.shape[1]), 3, 20 if len(tried) < 500 else 5))
     # Each attribute's gaps are borrowed equally often, however few they are. Empty rows are the first pass.
     partial = unknown & ~unknown.all(axis=1, keepdims=True)
     odds = (partial / np.maximum(partial.sum(axis=0), 1)).sum(axis=1) + 1e-12
-    hidden = unknown[random.choice(len(unknown), (1 + passes, len(tried)), p=odds / odds.sum())]
-    hidden[0] = True
+    hidden = unknown[random.choice(len(unknown), (len(tried), 1 + passes), p=odds / odds.sum())]
+    hidden[:, 0] = True
     return hidden
 
 

@@ -22,7 +22,7 @@ class RadialFeatures:
         self.sharpness = sharpness / max(float(self.landmarks.var(axis=0).sum()), 1e-9)
         spectrum, basis = np.linalg.eigh(self._kernel(self.landmarks).astype(float))
         kept = spectrum > 1e-4
-        self.whitening = (basis[:, kept] / np.sqrt(spectrum[kept])).astype(np.float32)
+        self.whitening = (basis[:, kept] / np.sqrt(spectrum[kept])).astype(points.dtype)
 
     def __call__(self, points: Floats) -> Floats:
         return self._kernel(points) @ self.whitening

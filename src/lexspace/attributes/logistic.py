@@ -1,4 +1,4 @@
-"""Logistic regression of many attributes at once, by gradient descent that stops on the validation loss."""
+"""Logistic regression of many attributes at once, by gradient descent that stops on each one's validation loss."""
 
 import numpy as np
 
@@ -11,6 +11,7 @@ _RATE = 2
 _MOST_STEPS = 500
 _CHECK_EVERY = 2
 _PATIENCE = 16
+_TOLERANCE = 2e-4
 
 
 def sigmoid(logits: Floats) -> Floats:
@@ -43,13 +44,15 @@ def fit_logistic(inputs: Floats, targets: Floats, train: Ints, validation: Ints,
     rate = np.clip(known_mean(targets[train]), 1e-3, 1 - 1e-3)
     weights[-1] = np.log(rate / (1 - rate))
     velocity = np.zeros_like(weights)
-    best, best_loss, best_step = weights, np.inf, 0
+    best, best_losses, best_step = weights.copy(), np.full(targets.shape[1], np.inf), 0
     for step in range(_MOST_STEPS):
         if step % _CHECK_EVERY == 0:
             logits = np.clip(check @ weights, -30, 30)
-            loss = ((np.log1p(np.exp(logits)) - check_goals * logits) * check_known).sum()
-            if loss < best_loss:
-                best, best_loss, best_step = weights, loss, step
+            losses = ((np.log1p(np.exp(logits)) - check_goals * logits) * check_known).sum(axis=0)
+            before, better = best_losses.sum(), losses < best_losses
+            best[:, better], best_losses[better] = weights[:, better], losses[better]
+            if best_losses.sum() < (1 - _TOLERANCE) * before:
+                best_step = step
             elif step - best_step >= _PATIENCE:
                 break
         if len(train) > _BATCH:

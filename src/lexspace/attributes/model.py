@@ -6,11 +6,16 @@ from lexspace.arrays import Bools, Floats
 from lexspace.attributes.gaps import known_mean
 from lexspace.attributes.kernels import RadialFeatures, VectorFeatures
 from lexspace.attributes.logistic import fit_logistic, sigmoid
+from lexspace.attributes.places import Places
 from lexspace.attributes.ranks import NormalScores
 from lexspace.attributes.ridge import fit_ridge
-from lexspace.attributes.sphere import to_degrees, to_points
 
 _FOLDS = 5
+
+
+def decision_thresholds(flags: Floats) -> Floats:
+    """Saying yes to a rare attribute a little short of even odds finds many more cases, and hardly costs accuracy."""
+    return np.minimum(0.3 + 0.4 * known_mean(flags), 0.5)
 
 
 class FirstStage:
@@ -27,7 +32,7 @@ class FirstStage:
         self.held_out = self.blend(self.kernel.held_out, self.linear.held_out)
 
     def blend(self, kernel: Floats, linear: Floats) -> Floats:
-        return (kernel + self.linearity * (linear - kernel)).astype(np.float32)
+        return (kernel + self.linearity * (linear - kernel)).astype(self.kernel.weights.dtype)
 
     def predict(self, vectors: Floats) -> Floats:
         return self.blend(self.kernel.predict(self.features(vectors)), self.linear.predict(vectors))
@@ -47,8 +52,10 @@ class DefaultModel:
         self.binary, self.position = binary, position
         self.scale = NormalScores(values, binary)
         targets = self.scale.apply(values)
-        if position:
-            targets = np.hstack([targets, 2 * to_points(values[:, position])])
+        placed = position is not None and (~np.isnan(values[:, position]).any(axis=1)).sum() > 2
+        self.places = Places(values[:, position], seed) if placed else None
+        if self.places:
+            targets = np.hstack([targets, self.places.points])
         self.first = FirstStage(vectors, targets, seed)
         guesses, features = self.first.held_out, self.first.features(vectors)
         unexplained = np.minimum(known_mean((guesses - targets) ** 2), 1)
@@ -56,7 +63,12 @@ class DefaultModel:
         self.likeness = RadialFeatures(guesses, 0.7, seed)
         self.trust = min(1.0, 2 * float(1 - unexplained.mean()))
         # Each row's guess holds traces of the other rows' targets, so cross-validation would flatter this stage.
-        self.second = fit_ridge(self._stacked(features, guesses), targets, penalties=self.first.kernel.penalties)
+        penalties = self.first.kernel.penalties
+        if self.places:
+            self.unplaced = float(unexplained[-3:].mean())
+            targets = np.hstack([targets, self.places.nearness])
+            penalties = np.pad(penalties, (0, len(self.places.anchors)), constant_values=np.median(penalties[-3:]))
+        self.second = fit_ridge(self._stacked(features, guesses), targets, penalties=penalties)
 
         # Regression hugs the middle. The likeliest rank lies further out, the more so the less is explained.
         self.boldness = np.where(binary, 1, 1 + 0.2 * unexplained[: len(binary)])
@@ -70,13 +82,14 @@ class DefaultModel:
     def predict(self, vectors: Floats) -> Floats:
         features = self.first.features(vectors)
         stacked = self.second.predict(self._stacked(features, self.first.predict(vectors)))
+        stacked, nearness = np.hsplit(stacked, [len(self.first.linearity)])
         scores, points = np.hsplit(self.first.blend(stacked, self.first.linear.predict(vectors)), [len(self.binary)])
         values = self.scale.restore(scores * self.boldness)
         if self.classifiers:
             chances = np.mean([sigmoid(features @ weights + biases) for weights, biases in self.classifiers], axis=0)
             values[:, self.binary] = (values[:, self.binary] + chances) / 2
-        if self.position:
-            values[:, self.position] = to_degrees(points)
+        if self.places:
+            values[:, self.position] = self.places.restore(points, nearness, self.unplaced)
         return values
 
     def _stacked(self, features: Floats, guesses: Floats) -> Floats:

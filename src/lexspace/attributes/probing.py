@@ -15,7 +15,7 @@ from lexspace.attributes.gaps import known_mean, known_median
 from lexspace.attributes.geography import Distances, find_position, find_regions
 from lexspace.attributes.layouts import find_layout
 from lexspace.attributes.matching import Matched, match_entities
-from lexspace.attributes.model import DefaultModel, FirstStage
+from lexspace.attributes.model import DefaultModel, FirstStage, decision_thresholds
 from lexspace.attributes.ranks import NormalScores
 from lexspace.attributes.ridge import fit_ridge
 from lexspace.attributes.scores import MEASURES, Outcome, Scorer, average, compare
@@ -82,7 +82,8 @@ def probe(
     with progress("Probing", len(chosen) + 1) as advance:
         for split in chosen:
             predicted = predict_all(vectors, values, binary, position, split, seed)
-            outcomes.append({model: scorer.score(rows[split.test], each) for model, each in predicted.items()})
+            thresholds = {"default": decision_thresholds(values[split.seen][:, binary])}
+            outcomes.append({m: scorer.score(rows[split.test], predicted[m], thresholds.get(m, 0.5)) for m in MODELS})
             defaults.append(predicted["default"])
             if position:
                 places = {model: each[:, position] for model, each in predicted.items() if model != "baseline"}

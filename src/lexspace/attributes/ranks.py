@@ -4,14 +4,12 @@ import numpy as np
 
 from lexspace.arrays import Bools, Floats
 
-_KNOTS = 500
-
 
 class NormalScores:
     """Numbers become the normal quantiles of their ranks; binary attributes are standardised."""
 
-    def __init__(self, values: Floats, binary: Bools) -> None:
-        self.knots = [_knots(column[~np.isnan(column)], two) for column, two in zip(values.T, binary, strict=True)]
+    def __init__(self, values: Floats, binary: Bools, knots: int = 500) -> None:
+        self.knots = [_knots(own[~np.isnan(own)], two, knots) for own, two in zip(values.T, binary, strict=True)]
 
     def apply(self, values: Floats) -> Floats:
         return np.column_stack([self.score(column, values[:, column]) for column in range(len(self.knots))])
@@ -27,7 +25,7 @@ class NormalScores:
         return np.interp(scores, *self.knots[column][::-1])
 
 
-def _knots(known: Floats, binary: bool) -> tuple[Floats, Floats]:
+def _knots(known: Floats, binary: bool, most: int) -> tuple[Floats, Floats]:
     from scipy.special import ndtri
 
     values, counts = np.unique(known, return_counts=True)
@@ -38,7 +36,7 @@ def _knots(known: Floats, binary: bool) -> tuple[Floats, Floats]:
     scores = ndtri((np.cumsum(counts) - counts / 2) / len(known))
     scores -= np.average(scores, weights=counts)
     scores /= np.sqrt(np.average(scores**2, weights=counts))
-    if len(values) > _KNOTS:
-        kept = np.unique(np.searchsorted(scores, np.linspace(scores[0], scores[-1], _KNOTS)))
+    if len(values) > most:
+        kept = np.unique(np.searchsorted(scores, np.linspace(scores[0], scores[-1], most)))
         return values[kept], scores[kept]
     return values, scores

@@ -32,7 +32,8 @@ class Scorer:
         self.values, self.binary = values, binary
         self.ladders = [np.sort(column[~np.isnan(column)]) for column in values[:, ~binary].T]
 
-    def score(self, rows: Ints, predicted: Floats) -> Outcome:
+    def score(self, rows: Ints, predicted: Floats, thresholds: Floats | float = 0.5) -> Outcome:
+        """A binary attribute is taken to hold where its prediction is above its threshold."""
         truth, binary = self.values[rows], self.binary
         measures = {name: np.full(len(binary), np.nan) for name in MEASURES}
 
@@ -44,7 +45,7 @@ class Scorer:
         variance = known_mean((true - known_mean(true)) ** 2)
         measures["r2"][~binary] = 1 - _ratio(known_mean((true - guess) ** 2), variance)
 
-        true, said = truth[:, binary], predicted[:, binary] > 0.5
+        true, said = truth[:, binary], predicted[:, binary] > thresholds
         known = ~np.isnan(true)
         correct = np.where(known, said == true, np.nan)
         hits, cases, claims = (said & (true == 1)).sum(axis=0), (true == 1).sum(axis=0), (said & known).sum(axis=0)
