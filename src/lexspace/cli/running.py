@@ -1,5 +1,6 @@
 """Run a command: results to standard output, messages to standard error, and an exit status."""
 
+import errno
 import io
 import logging
 import os
@@ -31,18 +32,32 @@ def main(argv: list[str] | None = None) -> int:
         return stop.exit_code
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush would complain
     except (typer.TyperException, LexspaceError, OSError, MemoryError) as error:
+        if _reader_left(error):
+            return 0
         print(f"error: {printable(_explain(error))}", file=sys.stderr)
         return MISTAKE
     return 0
 
 
+def _reader_left(error: Exception) -> bool:
+    """Whether standard output was closed, as `head` closes it. A worker's broken pipe is a real failure."""
+    if getattr(error, "errno", None) == (errno.EINVAL if sys.platform == "win32" else errno.EPIPE):
+        try:
+            os.write(1, b"\n")
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python's last flush would complain
+            return True
+    return False
+
+
 def _explain(error: Exception) -> str:
     if isinstance(error, typer.TyperException):
         context = getattr(error, "ctx", None)
-        return f"{error.format_message()} See: {context.command_path if context else 'lexspace'} --help"
+        message = error.format_message()
+        return (
+            f"{message}{'.' * (message[-1:] not in '.?')} See: {context.command_path if context else 'lexspace'} --help"
+        )
     if isinstance(error, MemoryError):
         return "there is not enough memory for this. Try a smaller input or, for a build, a lower --memory."
     if isinstance(error, OSError) and error.strerror:

@@ -44,7 +44,18 @@ def crop(parts: list[Span], width: int) -> list[Span]:
                 text = f"{start} … {end}" if share >= 3 else "…"
         parts[at] = Span(text)
         room -= cell_len(text)
-    return parts
+    return parts if room >= 0 else _cut(parts, width)
+
+
+def _cut(parts: list[Span], width: int) -> list[Span]:
+    """The last resort, when the marked words alone are too long."""
+    kept, room = [], width - 1
+    for part in parts:
+        if cell_len(part.text) > room:
+            return [*kept, part._replace(text=set_cell_size(part.text, max(room, 0))), Span("…")]
+        kept.append(part)
+        room -= cell_len(part.text)
+    return kept
 
 
 def shortened(document: str, width: int) -> str:

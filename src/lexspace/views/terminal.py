@@ -28,7 +28,8 @@ _STYLES = {
 _MARKS = {"word": "[{}]", "collocate": "*{}*"}  # where there is no colour
 _ASCII = str.maketrans("…─│├└┬·²–±°", "~-|+`+-2-~o")
 _GAP = 2
-_NARROWEST = {"prose": 24, "quote": 24, "label": 12}
+# Where room is short, these kinds of column give it up in turn, each down to its width.
+_SHRINKING = ({"prose": 24, "quote": 24}, {"label": 12}, {"prose": 10, "quote": 10, "label": 8})
 
 
 @dataclass(frozen=True)
@@ -99,11 +100,10 @@ class Terminal:
         ]
 
     def _widths(self, columns: Sequence[Column], rows: list[list[Line]]) -> list[int]:
-        """Take what is lacking from the widest columns of running text, and then from the widest of labels."""
         widths = [min(max((width_of(row[at]) for row in rows), default=0), self.width) for at in range(len(columns))]
-        for kinds in (("prose", "quote"), ("label",)):
+        for least in _SHRINKING:
             while sum(widths) + _GAP * len(widths) > self.width:
-                loose = [at for at, c in enumerate(columns) if c.kind in kinds and widths[at] > _NARROWEST[c.kind]]
+                loose = [at for at, c in enumerate(columns) if widths[at] > least.get(c.kind, self.width)]
                 if not loose:
                     break
                 widths[max(loose, key=widths.__getitem__)] -= 1

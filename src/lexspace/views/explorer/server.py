@@ -12,7 +12,6 @@ from typing import Any
 
 from lexspace.errors import LexspaceError
 from lexspace.files import PathLike
-from lexspace.progress import log
 from lexspace.space.base import Space
 from lexspace.space.loading import load
 from lexspace.views.explorer.query import Query
@@ -128,8 +127,10 @@ class _Handler(BaseHTTPRequestHandler):
             with self.server.answering:
                 status, page = site.answer(view, query)
         except Exception:
-            log.exception("The explorer failed on %s", self.path[:200])
-            status, page = HTTPStatus.INTERNAL_SERVER_ERROR, site.notice("Something broke", "The terminal says what.")
+            self._send(
+                HTTPStatus.INTERNAL_SERVER_ERROR, "text/html", site.notice("A fault", "The terminal has details.")
+            )
+            raise
         self._send(status, "text/html", page)
 
     def send_error(self, code: int, message: str | None = None, explain: str | None = None) -> None:

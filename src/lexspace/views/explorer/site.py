@@ -41,6 +41,9 @@ class Site:
         query = Query(word=next(iter(self._common), ""), words="\n".join(self._common[-6:]), k=2)
         for view in self.views:
             self.answer(view, query)
+        entries = [match.entries[0] for word in self._common if (match := self.space.lookup([word])[0])]
+        for entry in {word_class(entry.pos): entry for entry in entries}.values():  # each has its own neighbours
+            self.answer("similar", Query(word=say.key(entry.spelling, entry.pos)))
 
     def answer(self, view: str, query: Query) -> tuple[HTTPStatus, str]:
         if view not in self.views:

@@ -8,6 +8,7 @@ from lexspace.views.figures.svg import Box, Scale, dot, element, fitted, label, 
 
 MOST_ARROWS = 200
 _LEFT, _BOTTOM = 44, 22
+_STEPS = (0.01, 0.1, 0.5, 1, 2, 5, 10, 15, 30, 60, 90, 180)  # in degrees
 
 
 def displacements(positions: Sequence[Mapping[str, Any]], width: int) -> str:
@@ -23,11 +24,11 @@ def displacements(positions: Sequence[Mapping[str, Any]], width: int) -> str:
     up = Scale(up.low, up.high, height - _BOTTOM, 8)
 
     parts = []
-    for tick in across.ticks(64):
+    for tick in across.ticks(64, _STEPS):
         degrees = _degrees((tick + 180) % 360 - 180, "WE")
         parts += [line(across(tick), up.stop, across(tick), up.start, "grid")]
         parts += [label(degrees, across(tick), height - 9, "middle", "quiet")]
-    for tick in up.ticks(44):
+    for tick in up.ticks(44, _STEPS):
         parts += [line(_LEFT, up(tick), across.stop, up(tick), "grid")]
         parts += [label(_degrees(tick, "SN"), _LEFT - 4, min(up(tick), up.start - 4), "end", "quiet")]
     ends = [(across(x), up(y), across(to_x), up(to_y)) for x, y, to_x, to_y in arrows]

@@ -88,11 +88,11 @@ class Scale:
     def __call__(self, value: float) -> float:
         return self.start + (value - self.low) / (self.high - self.low) * (self.stop - self.start)
 
-    def ticks(self, apart: float = 56) -> list[float]:
-        """Round values, at least `apart` pixels from each other."""
+    def ticks(self, apart: float = 56, steps: Iterable[float] = ()) -> list[float]:
+        """Round values, at least `apart` pixels from each other, and multiples of one of `steps` if one will do."""
         least = (self.high - self.low) * apart / abs(self.stop - self.start)
         power = 10.0 ** math.floor(math.log10(least))
-        step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
+        step = next(step for step in (*steps, power, 2 * power, 5 * power, 10 * power) if step >= least)
         return [step * at for at in range(math.ceil(self.low / step), math.floor(self.high / step) + 1)]
 
 

@@ -19,11 +19,11 @@ _MOST_QUOTED = 20
 def classes(result: "Classes", tree: bool = True, keys: Mapping[str, str] | None = None, view: str = "sketch") -> Page:
     """A word links to the explorer's `view`, under its name in `keys`, which holds the list's part of speech."""
     clusters, scored = result.clusters.to_dicts(), result.purity is not None
-    facts = [("I2", say.fixed(result.i2, 2))]
+    blocks: list[Block] = []
     if scored:
         of_found = f" ({say.fixed(result.purity_found)} of the words found)" * bool(result.missing)
-        facts = [("purity", say.fixed(result.purity) + of_found), ("entropy", say.fixed(result.entropy)), *facts]
-    blocks: list[Block] = [Facts(facts), *say.lookup_notes(result.missing, result.approximate)]
+        blocks.append(Facts([("purity", say.fixed(result.purity) + of_found), ("entropy", say.fixed(result.entropy))]))
+    blocks += say.lookup_notes(result.missing, result.approximate)
     drawn = clusters[:MOST_DRAWN]
     cut = f" Only the {MOST_DRAWN} tightest clusters are drawn." * (len(clusters) > MOST_DRAWN)
     legend = "Similar clusters lie near each other, and each begins with its most central words."
@@ -41,13 +41,15 @@ def classes(result: "Classes", tree: bool = True, keys: Mapping[str, str] | None
     if tree and 1 < len(clusters) <= _MOST_CLUSTERS:
         blocks.append(_tree(result, clusters))
     title = f"{say.counted(result.words.height, 'word')} in {say.counted(len(clusters), 'cluster')}"
-    return Page(title, "The number of clusters was chosen to fit the words." * result.chose_k, blocks)
+    return Page(
+        title, say.summary(f"I2 {say.fixed(result.i2, 2)}", "k was chosen to fit the words" * result.chose_k), blocks
+    )
 
 
 def _card(cluster: dict[str, Any], keys: Mapping[str, str], view: str) -> Facts:
-    members = [keys.get(word, word) for word in cluster["words"][:_MOST_WORDS]]
-    words = [Span(word, link=link(view, word=key)) for word, key in zip(cluster["words"], members, strict=False)]
-    pairs: list[tuple[str, Text]] = [("words", say.listed(words + cluster["words"][_MOST_WORDS:], _MOST_WORDS))]
+    members = [keys.get(word, word) for word in cluster["words"]]
+    words = (Span(word, link=link(view, word=key)) for word, key in zip(cluster["words"], members, strict=True))
+    pairs: list[tuple[str, Text]] = [("words", say.listed(words, _MOST_WORDS))]
     for kind in ("descriptive", "discriminating"):
         parts: list[str | Span] = []
         for feature in cluster[kind]:
@@ -59,7 +61,7 @@ def _card(cluster: dict[str, Any], keys: Mapping[str, str], view: str) -> Facts:
             ]
         pairs += [(kind, parts[1:])] * bool(parts)
     if "class" in cluster:
-        scores = f" purity {say.fixed(cluster['purity'], 2)}, entropy {say.fixed(cluster['entropy'], 2)}"
+        scores = f" · purity {say.fixed(cluster['purity'], 2)}, entropy {say.fixed(cluster['entropy'], 2)}"
         pairs.append(("class", [cluster["class"], Span(scores, "quiet")]))
         if cluster["misplaced"]:
             pairs.append(("misplaced", say.listed((Span(word, "bad") for word in cluster["misplaced"]), _MOST_WORDS)))

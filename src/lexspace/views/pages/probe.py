@@ -36,7 +36,7 @@ def probe(result: "Probe") -> Page:
     blocks += evidence(result, ranked["name"])
     if result.geolocation:
         blocks += geolocation(result.geolocation).blocks
-    blocks += [_comparisons(result), _predictions(result.predictions), column_kinds(result.columns)]
+    blocks += [_comparisons(result), _predictions(result.predictions, ranked), column_kinds(result.columns)]
     sizes = say.counted(result.entities, "entity", "entities"), say.counted(result.splits, "split")
     return Page("What the vectors know", say.summary(f"{supported} supported", *sizes), blocks)
 
@@ -166,7 +166,8 @@ def _comparisons(result: "Probe") -> Table:
     return Table("Paired bootstrap tests", columns, rows, result.comparisons.height, 0)
 
 
-def _predictions(table: pl.DataFrame) -> Table:
+def _predictions(predictions: pl.DataFrame, ranked: pl.DataFrame) -> Table:
+    table = ranked.select(attribute="name").join(predictions, on="attribute", maintain_order="left_right")
     rows = (
         [
             row["entity"],

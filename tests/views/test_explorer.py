@@ -1,0 +1,158 @@
+import html
+import json
+import re
+from http.client import HTTPConnection
+from urllib.parse import urlencode, urlsplit
+
+import pytest
+from view_samples import CLASSES, SCRIPT
+
+import lexspace
+from lexspace.views.explorer import explore
+
+
+@pytest.fixture(scope="module")
+def explorer(samples):
+    with explore(samples.space, 0, open_browser=False) as running:
+        yield running
+
+
+def get(explorer, path, method="GET", **headers):
+    connection = HTTPConnection(urlsplit(explorer.url).netloc, timeout=20)
+    connection.request(method, path, headers=headers)
+    response = connection.getresponse()
+    response.text = response.read().decode()
+    return response
+
+
+def links(response, view=""):
+    return {html.unescape(href) for href in re.findall(rf'href="(/{view}[^"]*)"', response.text)}
+
+
+def test_the_keyboard_leads_from_a_word_to_its_sketch_and_sentences(explorer, page, samples):
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(explorer.url + "cluster")
+    page.keyboard.type("/vio")
+    page.wait_for_selector("#suggestions option:text-is('violin')", state="attached")
+    page.keyboard.type("lin\n")
+    page.get_by_role("heading", name="verbs with violin as object").wait_for()
+    page.get_by_role("link", name="tune", exact=True).press("Enter")
+    page.get_by_role("heading", name="violin + tune").wait_for()
+
+    expected = lexspace.lines(samples.space, "violin", collocate="tune").lines["text"].to_list()
+    assert 20 < len(expected) <= 40
+    page.locator("summary").first.press("Enter")
+    assert page.locator("details[open] p").inner_text().startswith(expected[0])
+    assert page.locator("summary mark").all_inner_texts() == ["tune", "violin"] * 20
+    page.get_by_role("link", name="Next").click()
+    page.wait_for_url("**offset=20")
+    page.reload()
+    assert page.locator("summary").count() == len(expected) - 20
+    assert all(url.startswith(explorer.url) for url in requests)
+
+
+def test_a_pasted_list_is_clustered(explorer, page):
+    page.goto(explorer.url)
+    page.get_by_role("link", name="Cluster a list").click()
+    page.get_by_label("Words").fill(f"cat\ndog\ncow\npear\nplum\n{SCRIPT}\n</textarea>")
+    page.get_by_label("Clusters", exact=True).fill("2")
+    page.get_by_role("button", name="Cluster").click()
+    page.get_by_role("heading", name="6 words in 2 clusters").wait_for()
+    found = [set(words.split(", ")) for words in page.locator("dt:text-is('words') + dd").all_inner_texts()]
+    assert sorted(found, key=min) == [{"pear", "plum", SCRIPT}, {"cat", "dog", "cow"}]
+    assert page.locator(".warning").inner_text() == "No vector (1): </textarea>"
+
+
+@pytest.mark.parametrize("view", ["sketch", "similar", "lines", "contrast"])
+def test_a_script_shows_as_text_and_fits_a_phone(explorer, page, view):
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto(f"{explorer.url}{view}?{urlencode({'word': SCRIPT, 'other': 'cat'})}")
+    assert SCRIPT in page.locator("h1").inner_text()
+    assert page.locator("body script").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/sketch?word=peel",
+        "/similar?word=pear",
+        "/contrast?word=cat&other=pear",
+        "/cluster?words=cat,dog,pear,plum&k=2",
+    ],
+)
+def test_every_collocate_and_context_leads_to_sentences(explorer, path):
+    found = links(get(explorer, path), "lines")
+    assert len(found) > 8
+    for link in sorted(found)[:25]:
+        assert '<mark class="word">' in get(explorer, link).text, link
+
+
+def test_a_miss_links_to_near_words(explorer):
+    response = get(explorer, "/contrast?word=cat&other=violn")
+    assert response.status == 404
+    assert "/contrast?word=cat&other=violin" in links(response)
+    assert json.loads(get(explorer, "/suggest?word=ce").text)[0] == "cello"
+
+
+@pytest.mark.parametrize("host", ["example.org", "localhost.example.org:80", "127.0.0.1@example.org", ""])
+def test_foreign_hosts_are_refused(explorer, host):
+    response = get(explorer, "/sketch?word=tune", Host=host)
+    assert response.status == 403
+    assert "violin" not in response.text
+
+
+def test_a_tunnel_may_change_the_port(explorer):
+    response = get(explorer, "/", Host="localhost:9000")
+    assert response.status == 200
+    assert "default-src 'none'" in response.getheader("Content-Security-Policy")
+    assert "unsafe" not in response.getheader("Content-Security-Policy")
+
+
+@pytest.mark.parametrize(
+    ("path", "status", "cause"),
+    [
+        ("/../html.py", 404, "No such page"),
+        ("/sketch?word=" + "a" * 201, 400, "at most 200"),
+        ("/sketch?word=%ff%00", 404, "not in this space"),
+        ("/sketch?" + "word=a&" * 60, 400, "fields"),
+        ("/lines?word=cat&offset=-1", 400, "whole number"),
+        ("/lines?word=cat&offset=99999", 200, "no lines after"),
+        ("/lines?word=cat&context=no:such", 400, "no context"),
+        ("/contrast?word=cat&other=tune", 400, "one part of speech"),
+        ("/cluster?words=cat,dog&k=3", 400, "from 1 to 2"),
+        ("/cluster?words=" + ",".join(f"w{number}" for number in range(5001)), 400, "up to 5,000"),
+        ("/cluster?words=" + "a" * 66_000, 414, "lexspace cluster"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_bad_request_is_explained(explorer, path, status, cause):
+    response = get(explorer, path)
+    assert (response.status, cause in response.text) == (status, True)
+
+
+def test_it_only_reads(explorer):
+    assert get(explorer, "/cluster", "POST").status == 501
+
+
+def test_a_taken_port_gets_a_message(explorer, samples):
+    with pytest.raises(lexspace.LexspaceError, match="Choose another with --port"):
+        explore(samples.space, urlsplit(explorer.url).port, open_browser=False)
+
+
+def test_dense_vectors_have_neighbours_and_clusters_and_no_dead_link(samples):
+    with explore(samples.vectors, 0, open_browser=False) as dense:
+        for path in ("/", "/similar?word=place1", "/cluster?words=place1,place2,place3,place4&k=2"):
+            found = links(get(dense, path))
+            assert any(link.startswith("/similar?word=place") for link in found)
+            assert {get(dense, link).status for link in found} == {200}
+        assert "no named contexts" in get(dense, "/sketch?word=place1").text
+
+
+def test_a_space_without_sentences_offers_no_lines(samples, tmp_path):
+    space = lexspace.build(samples.corpus, tmp_path / "bare.space", sentences=False, workers=1)
+    with explore(space, 0, open_browser=False) as bare:
+        response = get(bare, "/sketch?word=cat")
+    assert all(verb in response.text for verb in CLASSES["animal"][1])
+    assert not links(response, "lines")
