@@ -9,6 +9,7 @@ from lexspace.arrays import Ints
 from lexspace.clustering.rows import Rows
 
 TRIALS = 16
+_SHAKES, _SHAKEN_SHARE, _SHAKEN_LANES, _MOST_SHAKEN_ROWS = 3, 0.5, 64, 10_000
 
 
 class Solution(NamedTuple):
@@ -28,7 +29,17 @@ class _Split(NamedTuple):
 def repeated_bisection(rows: Rows, k: int, random: np.random.Generator) -> Solution:
     """Make the bisection that gains most until there are k clusters, then refine them all together."""
     labels, parents = next(step for step in bisections(rows, random) if len(step[1]) == k - 1)
-    return refined(rows, labels, parents, random)
+    best = refined(rows, labels, parents, random)
+    # Single moves stop at the first local optimum. Shaking some rows loose, and refining again, often passes it.
+    for _ in range(_SHAKES if 1 < k < len(rows) <= _MOST_SHAKEN_ROWS else 0):
+        trials = np.repeat(best.labels[:, None], max(1, _SHAKEN_LANES // k), axis=1)
+        loose = random.random(trials.shape) < _SHAKEN_SHARE
+        loose[np.unique(best.labels, return_index=True)[1]] = False  # no cluster may empty
+        trials[loose] = random.integers(k, size=np.count_nonzero(loose))
+        labels, lengths = rows.refine(trials, k, random)
+        if lengths.sum() > best.i2:
+            best = Solution(labels, parents, float(lengths.sum()))
+    return best
 
 
 def refined(rows: Rows, labels: Ints, parents: list[int], random: np.random.Generator) -> Solution:

@@ -87,7 +87,7 @@ def cluster(
     # The order of a list should not decide its classes.
     order = np.argsort([match.entries[0].row for match in found.matches], kind="stable")
     rows = Rows.of(found.matrix[order])
-    solution = partition(rows, k, chosen.restarts, np.random.default_rng(seed))
+    solution = partition(rows, k, chosen, np.random.default_rng(seed))
     back = np.argsort(order)
     result = _describe(found, solution.labels[back], rows.affinities(solution.labels)[back], solution.parents, features)
     result = replace(result, chose_k=k is None)

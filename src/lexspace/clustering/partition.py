@@ -1,5 +1,51 @@
-from lexspace.clustering.bisection import repeated_bisection
+"""From rows to classes: choosing their number, and letting several clusterings vote."""
+
+from itertools import islice
+
+import numpy as np
+
+from lexspace.arrays import Floats, Ints
+from lexspace.clustering.bisection import Solution, bisections, refined, repeated_bisection
+from lexspace.clustering.rows import Rows
+from lexspace.space.recipe import Recipe
+
+_MOST_VOTED_ROWS = 2000
+_MOST_SAMPLED_ROWS = 3000
+_MOST_CHOSEN = 200
+_SLACK = 0.05
 
 
-def partition(rows, k, restarts, random):
-    return repeated_bisection(rows, k or max(2, int(len(rows) ** 0.5)), random)
+def partition(rows: Rows, k: int | None, recipe: Recipe, random: np.random.Generator) -> Solution:
+    small = len(rows) <= _MOST_VOTED_ROWS
+    k = k or _choose_k(rows, random)
+    if recipe.centre and small:
+        rows = rows.centred()
+    if recipe.restarts == 1 or not small:
+        return repeated_bisection(rows, k, random)
+    # Words that most runs put together stay together, so the classes hardly depend on the seed.
+    runs = [repeated_bisection(rows, k, random).labels for _ in range(recipe.restarts)]
+    return repeated_bisection(Rows.of(np.hstack([np.eye(k, dtype=np.float32)[labels] for labels in runs])), k, random)
+
+
+def _choose_k(rows: Rows, random: np.random.Generator) -> int:
+    """The fewest clusters whose silhouette is nearly the widest. The widest itself tends to split classes."""
+    if len(rows) > _MOST_SAMPLED_ROWS:
+        rows = rows.subset(np.sort(random.choice(len(rows), _MOST_SAMPLED_ROWS, replace=False)))
+    rows = rows.centred()
+    widths: list[float] = []
+    for labels, parents in islice(bisections(rows, random), 1, max(2, min(len(rows) // 2, _MOST_CHOSEN))):
+        labels = refined(rows, labels, parents, random).labels
+        widths.append(_silhouette(rows.affinities(labels), labels))
+        if len(widths) > 2 * np.argmax(widths) + 10:
+            break
+    return int(np.argmax(np.array(widths) >= max(widths) - _SLACK * abs(max(widths)))) + 2
+
+
+def _silhouette(affinities: Floats, labels: Ints) -> float:
+    """Rousseeuw's (1987) measure, on cosine distance."""
+    sizes, own = np.bincount(labels), (np.arange(len(labels)), labels)
+    within = 1 - (affinities[own] - 1) / np.maximum(sizes[labels] - 1, 1)
+    means = affinities / sizes
+    means[own] = -np.inf
+    nearest = 1 - means.max(axis=1)
+    return float(np.mean((sizes[labels] > 1) * (nearest - within) / np.maximum(np.maximum(within, nearest), 1e-6)))

@@ -44,6 +44,17 @@ class Rows:
         np.fill_diagonal(products, 1)
         return Rows(products, is_gram=True)
 
+    def centred(self) -> "Rows":
+        """With the mean row taken away, so that what all rows share no longer counts."""
+        products = self.matrix.astype(float) if self.is_gram else gram(self.matrix).astype(float)
+        np.fill_diagonal(products, 1)
+        means = products.mean(axis=0)
+        products += means.mean() - means - means[:, None]
+        lengths = np.sqrt(np.maximum(products.diagonal(), 1e-4))
+        products /= np.outer(lengths, lengths)
+        np.fill_diagonal(products, 1)
+        return Rows(products.astype(np.float32), is_gram=True)
+
     def subset(self, members: Ints) -> "Rows":
         if self.is_gram:
             return Rows(self.matrix.take(members, 0).take(members, 1), True)

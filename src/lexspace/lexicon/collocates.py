@@ -9,12 +9,6 @@ from lexspace.space.counted import CountSpace
 from lexspace.space.weights import Table, log_dice
 
 
-def shown_relations(space: CountSpace, contexts: str | None) -> Bools:
-    """The relations asked for, or else those of the space's main kind that are not hidden."""
-    chosen = space.counts.select(contexts)
-    return chosen if contexts else chosen & [not relation.hidden for relation in space.counts.relations]
-
-
 def collocates(space: CountSpace, word: int, chosen: Bools) -> pl.DataFrame:
     """relation (a number), collocate, words (those spelt so), count, total (the word's in the relation), score."""
     counts, words = space.counts, np.array([word])

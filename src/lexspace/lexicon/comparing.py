@@ -9,7 +9,7 @@ from lexspace.arrays import Bools, Floats
 from lexspace.errors import LexspaceError
 from lexspace.files import PathLike
 from lexspace.lexicon.change import FALSE_DISCOVERIES, Changes, changes, q_values
-from lexspace.lexicon.collocates import check_size, collocates, name_relations, per_million, shown_relations
+from lexspace.lexicon.collocates import check_size, collocates, name_relations, per_million
 from lexspace.lexicon.examples import examples
 from lexspace.results import Result
 from lexspace.space.base import Space
@@ -51,7 +51,7 @@ def compare(
 
 def _shared_relations(spaces: list[CountSpace], contexts: str | None) -> list[Bools]:
     """Only what both spaces set out to count can be compared."""
-    chosen = [shown_relations(space, contexts) for space in spaces]
+    chosen = [space.counts.select(contexts) for space in spaces]
     defined = [{definition.name for definition in space.counts.defined} for space in spaces]
     shown = [
         {relation.template for relation, on in zip(space.counts.relations, own, strict=True) if on}

@@ -10,7 +10,7 @@ import polars as pl
 from lexspace.arrays import Bools, Ints
 from lexspace.errors import LexspaceError
 from lexspace.files import PathLike
-from lexspace.lexicon.collocates import check_size, shown_relations
+from lexspace.lexicon.collocates import check_size
 from lexspace.lexicon.quoting import QUOTE_SCHEMA, quote
 from lexspace.results import Result
 from lexspace.space.base import Space
@@ -61,7 +61,7 @@ def lines(
     relations = ends = None
     total = int(entry.frequency)
     if relation or collocate:
-        relations, ends, total = _cells(counted, entry, shown_relations(counted, relation), collocate)
+        relations, ends, total = _cells(counted, entry, counted.counts.select(relation), collocate)
     names = [relation.name for relation in counted.counts.relations]
     rows = [
         (*quote(counted, part, sentence, target, end), None if number is None else names[number])

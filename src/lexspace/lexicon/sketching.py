@@ -6,7 +6,7 @@ import polars as pl
 
 from lexspace.errors import LexspaceError
 from lexspace.files import PathLike
-from lexspace.lexicon.collocates import check_size, collocates, name_relations, per_million, shown_relations
+from lexspace.lexicon.collocates import check_size, collocates, name_relations, per_million
 from lexspace.lexicon.examples import examples
 from lexspace.results import Result
 from lexspace.space.base import Space
@@ -53,7 +53,7 @@ def sketch(
         return _contrast(counted, word, other, top, contexts)
     match = counted.find(word)
     entry = match.entries[0]
-    table = collocates(counted, entry.row, shown_relations(counted, contexts))
+    table = collocates(counted, entry.row, counted.counts.select(contexts))
     table = table.filter(pl.col("count") >= _least_count(entry.frequency))
     table = table.sort("score", "collocate", descending=[True, False]).filter(
         pl.int_range(pl.len()).over("relation") < top
@@ -73,7 +73,7 @@ def _contrast(space: CountSpace, word: str, other: str, top: int, contexts: str 
     one, two = (match.entries[0] for match in matches)
     if word_class(one.pos) != word_class(two.pos):
         raise LexspaceError(f"{word!r} is {one.pos} and {other!r} is {two.pos}: a contrast needs one part of speech.")
-    chosen = shown_relations(space, contexts)
+    chosen = space.counts.select(contexts)
     left, right = (collocates(space, entry.row, chosen) for entry in (one, two))
     both = left.join(right, on=["relation", "collocate"], how="full", coalesce=True, suffix="_2")
     score, score_2 = pl.col("score"), pl.col("score_2")

@@ -43,12 +43,12 @@ Candidates = Callable[[Sequence[str]], list[list[Entry]]]
 
 def fold(spelling: str) -> str:
     """What is left of a spelling when case, Unicode form and `_` for a space are set aside."""
-    return unicodedata.normalize("NFC", spelling).lower().replace("_", " ")
+    return unicodedata.normalize("NFC", spelling).lower().replace("_", " ").replace("\xa0", " ")
 
 
 def folded(spellings: pl.Expr) -> pl.Expr:
     """`fold`, for a column."""
-    return spellings.str.normalize("NFC").str.to_lowercase().str.replace_all("_", " ", literal=True)
+    return spellings.str.normalize("NFC").str.to_lowercase().str.replace_many({"_": " ", "\xa0": " "})
 
 
 def split_pos(name: str) -> tuple[str, str | None]:

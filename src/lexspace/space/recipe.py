@@ -3,23 +3,46 @@
 from dataclasses import dataclass, replace
 
 from lexspace.errors import LexspaceError
+from lexspace.space.weights import WEIGHTS
 
 
 @dataclass(frozen=True)
 class Recipe:
+    """The defaults are the default recipe. docs/clustering.md says what each part is worth."""
+
     contexts: str | None = None
-    weight: str = "ppmi"
+    """Presets, contexts or relations, parted by commas. None: the relations that a word sketch shows."""
+    weight: str = "dpmi"
+    kin: float = 0.6
+    """How much it counts, beside the contexts, to be listed or equated with the same words in any construction."""
+    dimensions: int = 400
+    """The most that the truncated SVD keeps. 0: no reduction."""
+    first_order: float = 0.75
+    """The share of a similarity that comes from the unreduced vectors."""
     scale_columns: bool = False
-    restarts: int = 1
+    """Whether to scale unreduced columns before clustering, as CLUTO does."""
+    centre: bool = True
+    """Whether to take the mean of a list's vectors away before clustering."""
+    restarts: int = 12
+    """How many clusterings vote on the classes."""
+
+    def __post_init__(self) -> None:
+        if self.weight not in WEIGHTS:
+            raise LexspaceError(f"there is no weight {self.weight!r}. Choose from: {', '.join(WEIGHTS)}.")
+        if min(self.kin, self.dimensions, self.restarts - 1) < 0 or not 0 <= self.first_order <= 1:
+            raise LexspaceError(f"{self} has a number out of its range.")
 
 
-RECIPES = {"default": Recipe(), "paper": Recipe(contexts="paper", weight="t+", scale_columns=True)}
+RECIPES = {
+    "default": Recipe(),
+    "paper": Recipe(contexts="paper", weight="t+", kin=0, dimensions=0, scale_columns=True, centre=False, restarts=1),
+}
 
 
 def choose_recipe(recipe: str | Recipe | None = None, contexts: str | None = None, weight: str | None = None) -> Recipe:
     """The named recipe, with its contexts or weight replaced where given."""
     if not isinstance(recipe, Recipe):
-        if (recipe := recipe or "default") not in RECIPES:
+        if (name := (recipe or "default").lower()) not in RECIPES:
             raise LexspaceError(f"there is no recipe {recipe!r}. Choose from: {', '.join(RECIPES)}.")
-        recipe = RECIPES[recipe]
-    return replace(recipe, contexts=contexts or recipe.contexts, weight=weight or recipe.weight)
+        recipe = RECIPES[name]
+    return replace(recipe, contexts=contexts or recipe.contexts, weight=(weight or recipe.weight).lower())

@@ -39,11 +39,13 @@ class Relation:
 def select(relations: Sequence[Relation], defined: Sequence[Relation], contexts: str | None) -> Bools:
     """Which relations the presets, contexts or relations in a list such as `VI,II` name.
 
-    With no list, the most telling kind that the space has.
+    With no list: those of the most telling kind that the space has, unless they are hidden.
     """
     presets = sorted({preset for relation in defined for preset in relation.presets})
     if contexts is None or (not presets and contexts in PRESETS):  # plain triples know no presets
-        kinds = [(FAMILIES.index(relation.family), "edge" in relation.labels) for relation in relations]
+        kinds = [
+            (FAMILIES.index(relation.family), "edge" in relation.labels, relation.hidden) for relation in relations
+        ]
         best = min(kinds, default=None)
         return np.array([kind == best for kind in kinds], bool)
 

@@ -53,6 +53,12 @@ def pmi(table: Table) -> Floats:
     return np.log2(table.observed / table.expected)
 
 
+def damped_pmi(table: Table) -> Floats:
+    """Positive PMI, sharpened, and scaled by a root of the count so that one chance meeting weighs less."""
+    positive = np.maximum(pmi(table), 0)
+    return positive * np.sqrt(np.sqrt(positive * table.observed))
+
+
 def log_dice(table: Table) -> Floats:
     """Rychlý's (2008) measure. It does not grow with the corpus, so it can be compared between corpora."""
     return 14 + np.log2(2 * table.observed / (table.row + table.column))
@@ -64,6 +70,7 @@ WEIGHTS: dict[str, Callable[[Table], Floats]] = {
     "z+": lambda table: np.maximum(z_score(table), 0),
     "g": g_score,
     "ppmi": lambda table: np.maximum(pmi(table), 0),
+    "dpmi": damped_pmi,
     "logdice": log_dice,
     "count": lambda table: table.observed,
 }
