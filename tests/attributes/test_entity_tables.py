@@ -11,7 +11,12 @@ from lexspace.attributes.layouts import find_layout
 from lexspace.tables import read_table
 
 NAMES = [f"Land {letter}{other}" for letter in "abcdef" for other in "abcde"]
-FACTS = [(name, kind, year, 100 * row + year % 10 + len(kind)) for row, name in enumerate(NAMES) for kind in ("gdp", "area") for year in (2000, 2001, 2002)]  # fmt: skip
+FACTS = [
+    (name, kind, year, 100 * row + year % 10 + len(kind))
+    for row, name in enumerate(NAMES)
+    for kind in ("gdp", "area")
+    for year in (2000, 2001, 2002)
+]
 SERIES = [(*FACTS[at][:2], *(fact[3] for fact in FACTS[at : at + 3])) for at in range(0, len(FACTS), 3)]
 WORLD_BANK = [
     '"Data Source","World Development Indicators",\n\n"Last Updated Date","2024-01-01",\n',
@@ -82,7 +87,7 @@ def test_every_layout_gives_the_same_attributes(write, layout):
         (["NA", "red", "none"], "category", {"::none": [np.nan, 0, 1], "::red": [np.nan, 1, 0]}),
         (["007", "7"], "category", {"::007": [1, 0], "::7": [0, 1]}),
         (["en | fr", "fr", "en"], "categories", {"::en": [1, 0, 1], "::fr": [1, 1, 0]}),
-        (["café", "cafe\u0301", "tea"], "category", {"::café": [1, 1, 0], "::tea": [0, 0, 1]}),
+        (["café", "café", "Cafe\u0301.", "tea"], "category", {"::café": [1, 1, 1, 0], "::tea": [0, 0, 0, 1]}),
         (["5"], "left out", {}),
         ([f"id-{row}" for row in range(30)], "left out", {}),
     ],
@@ -123,6 +128,15 @@ def test_an_unlisted_category_is_false_to_probe_and_unknown_to_fill(write):
 def test_a_mistake_is_named(write, lines, options, message):
     with pytest.raises(LexspaceError, match=message):
         read(write(lines), **options)
+
+
+def test_a_last_row_of_totals_is_no_entity(write):
+    entities = read(write([*one_column(["1", "2"]), "Total\t435\t45"]))
+    assert (entities.names, entities.values.max()) == (NAMES, 29)
+
+
+def test_a_name_alone_is_an_entity_of_a_long_table(write):
+    assert entity_names(write([*LAYOUTS["long"], "Narnia,,"])) == [*NAMES, "Narnia"]
 
 
 def test_a_world_bank_file_gains_one_row_for_a_missing_indicator(write):

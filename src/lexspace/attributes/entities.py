@@ -9,7 +9,8 @@ import polars as pl
 
 from lexspace.arrays import Bools, Floats, Ints
 from lexspace.attributes.kinds import KINDS, Parsed, parse_source
-from lexspace.attributes.layouts import Layout, Source, find_layout, same_name
+from lexspace.attributes.layouts import Layout, Source, find_layout
+from lexspace.attributes.spellings import same_name, usual_spellings
 from lexspace.errors import LexspaceError, examples
 from lexspace.tables import read_table
 
@@ -25,7 +26,7 @@ class Column:
 
     source: Source
     parsed: Parsed
-    attributes: range
+    attributes: Ints
     labels: list[str | None]
     """None stands for all the rare values."""
 
@@ -68,7 +69,8 @@ def read_entities(
     blocks: list[Floats] = []
     columns: list[Column] = []
     names: list[str] = []
-    summary, left_out = [], []
+    summary: list[tuple[str, str, int | None, str | None]] = []
+    left_out = []
     for source in layout.sources:
         spellings = [same_name(name) for name in (source.name, _group(source.name))]
         if any(same_name(name) in spellings for name in exclude):
@@ -86,7 +88,7 @@ def read_entities(
         known = int(np.count_nonzero(np.bincount(owners)))
         labels: list[str | None] = []
         if known < min_count:
-            block, note = np.empty(0), f"known for {known} entities, fewer than {min_count}"
+            block, note = np.empty((0, 0)), f"known for {known} entities, fewer than {min_count}"
         elif parsed.kind in ("category", "categories"):
             closed = layout.long and not filling
             block, labels, note = _one_hot(parsed.values.drop_nulls(), owners, size, min_count, closed, filling)
@@ -102,7 +104,7 @@ def read_entities(
         if note:
             left_out.append((source, source.rows[~given], note))
             continue
-        columns.append(Column(source, parsed, range(len(names), len(names) + block.shape[1]), labels))
+        columns.append(Column(source, parsed, len(names) + np.arange(block.shape[1]), labels))
         names += [f"{source.name}::{label or '(other)'}" for label in labels] or [source.name]
         blocks.append(block.T)
         if size * len(names) > MOST_CELLS:
@@ -176,15 +178,16 @@ def _one_hot(
     lists: pl.Series, owners: Ints, size: int, min_count: int, closed: bool, pool_rare: bool
 ) -> tuple[Floats, list[str | None], str]:
     """A binary attribute for each common label, the labels, and the reason if there are none."""
-    pairs = pl.DataFrame({"owner": owners, "label": lists}).explode("label").filter(pl.col("label") != "").unique()
+    pairs = pl.DataFrame({"owner": owners, "label": lists}).explode("label").filter(pl.col("label") != "")
+    pairs = pairs.with_columns(usual_spellings(pairs["label"])).unique()
     counts = pairs["label"].value_counts().sort("count", "label", descending=[True, False])
     common = counts.filter(pl.col("count") >= min_count)["label"].head(MOST_LABELS).to_list()
     if not common or counts["count"].max() == 1:
         unique = counts.height > 0.9 * pairs.height
-        return np.empty(0), [], "free text or ids" if unique else f"no value is held by {min_count} entities"
+        return np.empty((0, 0)), [], "free text or ids" if unique else f"no value is held by {min_count} entities"
     labels = common + [None] * (pool_rare and counts.height > len(common))
     if size * len(labels) > MOST_CELLS:
-        return np.empty(0), [], "too many categories for a table of this size"
+        return np.empty((0, 0)), [], "too many categories for a table of this size"
     place = pairs["label"].cast(pl.Enum(common), strict=False).to_physical().cast(pl.Int64).fill_null(len(common))
     block = np.full((size, len(common) + 1), 0 if closed else np.nan, float)
     block[owners] = 0

@@ -4,6 +4,7 @@ Both come from a linear ridge model, whose prediction is a sum over contexts and
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -38,11 +39,11 @@ class Evidence:
             self.sources = [entities.names[row] for row in matched.rows[train]]
             known = unit_rows(matched.vectors[train])
         else:
-            named = unit_rows(named[matched.places])
+            weights: Any = unit_rows(named[matched.places])
             # A context of one or two entities explains nothing about the rest.
-            holders = np.bincount(named[train].indices, minlength=named.shape[1])
+            holders = np.bincount(weights[train].indices, minlength=named.shape[1])
             columns = largest(holders, min(_CONTEXTS, max(int((holders > 2).sum()), 1)))
-            self.sources, self.named = name_contexts(columns), named[:, columns]
+            self.sources, self.named = name_contexts(columns), weights[:, columns]
             known = self.named[train].toarray()
         self.centre = known.mean(axis=0)
         known = known - self.centre

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from lexspace.arrays import Bools, Floats, Ints
+from lexspace.arrays import Floats, Ints
 from lexspace.attributes import evidence
 from lexspace.attributes.answers import Filled
 from lexspace.attributes.entities import Column, Entities, read_entities
@@ -73,7 +73,7 @@ def fill_table(
 
     vector_row = np.full(len(values), -1)
     vector_row[rows] = np.arange(len(rows))
-    has_cells = ~np.isnan(values).all(axis=1)
+    has_cells = np.isfinite(values).sum(axis=1) > 0
     edits, cells, abstentions = [], [], []
     for column in entities.columns:
         gaps = np.flatnonzero(np.isnan(values[:, column.attributes[0]]))
@@ -111,7 +111,7 @@ def fill_table(
             names.gather(owners), basis=pl.Series(ways).gather(basis), because=because
         ),
         abstentions=empty.with_columns(names.gather(empty["entity"])),
-        vector_gain=_gain(imputed, np.isnan(values).any(axis=0)) if matched else None,
+        vector_gain=_gain(imputed, np.flatnonzero(np.isnan(values).any(axis=0))) if matched else None,
         attributes=_by_column(entities, imputed, edits, bool(matched)),
         evidence=why.of_attributes(used) if why else pl.DataFrame(schema=evidence.SCHEMA),
         evidence_kind=why.kind if why else None,
@@ -186,7 +186,7 @@ def _abstentions(entities: Ints, attribute: str, reasons: list[str]) -> pl.DataF
     return pl.DataFrame(columns, {"entity": pl.Int64, "attribute": pl.String, "reason": pl.String})
 
 
-def _gain(imputed: Imputation, attributes: Bools | range) -> float | None:
+def _gain(imputed: Imputation, attributes: Ints) -> float | None:
     helped, plain = imputed.errors[:, attributes].sum(axis=1)
     return float(1 - helped / plain) if plain else None
 

@@ -99,12 +99,12 @@ def impute(
         for fold in folds:
             shown = np.where(hidden[np.isin(tried, fold)], np.nan, scores[fold, None])
             experts = fit(order[~np.isin(order, fold)])
-            guesses.append(experts.guess(np.vstack(shown), np.repeat(hints[fold], hidden.shape[1], axis=0)))
+            guesses.append(experts.guess(np.concatenate(shown), np.repeat(hints[fold], hidden.shape[1], axis=0)))
             advance(1)
         final = fit(order).guess(scores, hints)
 
     truth = np.where(hidden, scores[tried, None], np.nan)
-    shown = np.vstack(np.where(hidden, np.nan, values[tried, None]))
+    shown = np.concatenate(np.where(hidden, np.nan, values[tried, None]))
     tried_lines = scale.apply(interpolate(shown, series)).reshape(hidden.shape)
     lines = interpolate(values, series)
     line_scores = scale.apply(lines)

@@ -30,7 +30,7 @@ class Parsed:
 def parse_source(table: Table, source: Source, kind: str | None) -> Parsed | None:
     """Read a source as `kind`, or as what it looks like. None for cells that are not values at all."""
     cells = table.cells[source.column]
-    cells = (cells.gather(source.rows) if source.keys else cells).alias(source.name)
+    cells = (cells.gather(source.rows) if len(source.rows) < len(cells) else cells).alias(source.name)
 
     def fault(wrong: pl.Series, cause: str) -> Exception:
         at = wrong.fill_null(False).arg_true()[0]
@@ -46,13 +46,14 @@ def parse_source(table: Table, source: Source, kind: str | None) -> Parsed | Non
     codes = cells.dtype == pl.String and cells.str.contains(r"^\s*0\d+\s*$").any()
     if kind == "number" or (kind is None and not codes and cells.dtype != pl.Boolean):
         decimal = table.decimal if cells.dtype == pl.String else "."
-        place = lambda at: table.place(source.rows[at])  # noqa: E731
-        numbers = parse_numbers(cells, decimal=decimal, place=place, required=kind is not None)
+        numbers = parse_numbers(
+            cells, decimal=decimal, place=lambda at: table.place(int(source.rows[at])), required=kind is not None
+        )
         if numbers is not None:
             flags = kind is None and (numbers.min(), numbers.max()) == (0, 1) and numbers.is_in([0.0, 1.0]).all()
             return Parsed("boolean", numbers, ("0", "1")) if flags else Parsed("number", numbers)
 
-    text = cells.cast(pl.String).str.strip_chars().str.normalize("NFC")
+    text = cells.cast(pl.String).str.strip_chars()
     text = text.str.strip_suffix(".0") if cells.dtype.is_float() else text
     known = text.set(is_unknown(text), None)
     truths = known.str.to_lowercase()
@@ -72,9 +73,8 @@ def parse_source(table: Table, source: Source, kind: str | None) -> Parsed | Non
 
 def _categories(text: pl.Series, known: pl.Series, kind: str | None) -> Parsed:
     """Among labels, `none` is a label, and so is `NA` among other codes."""
-    labels = ["none"] if known.count() else []
     among_codes = known.count() and known.str.contains(r"^[A-Z0-9]{1,3}(\s*\||$)").all()
-    kept = text.str.to_lowercase().is_in(labels) | ((text == "NA") & bool(among_codes))
+    kept = (text.str.to_lowercase() == "none") | ((text == "NA") & bool(among_codes))
     known = text.zip_with(kept.fill_null(False), known)
     if kind == "category":
         return Parsed(kind, known.str.split("\0"))

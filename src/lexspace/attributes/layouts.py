@@ -1,13 +1,13 @@
 """Where a table keeps its entities and their values: wide, long, or as the World Bank serves them."""
 
 import re
-import unicodedata
 from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
 
 from lexspace.arrays import Ints
+from lexspace.attributes.spellings import usual_spellings
 from lexspace.errors import LexspaceError, examples
 from lexspace.tables import Table
 from lexspace.tables.header import ENTITY_NAMES, PLACE_NAMES, WORD_NAMES, plain_name
@@ -20,6 +20,7 @@ _ATTRIBUTE_NAMES = (
 )
 _VALUE_NAMES = ("value", "obsvalue", "object")
 _YEAR_NAMES = ("year", "time", "timeperiod")
+_FOOTER = re.compile(r"(grand )?totals?:?|```", re.I)
 _YEAR_COLUMN = re.compile(r"(?:X|YR)?((?:1[5-9]|2[01])\d\d)(?: \[YR\d+\])?")
 
 
@@ -40,6 +41,7 @@ class Layout:
     """None if the rows are only numbered."""
     names: list[str]
     entity_of_row: Ints
+    """-1 for a note or a row of totals."""
     sources: list[Source]
     mark_column: str
     """Where `fill` says which cells it predicted."""
@@ -77,25 +79,32 @@ def find_layout(table: Table, entity: str | None = None) -> Layout:
     if entity is None or not any(keys):
         spelt = table.text(entity) if entity else [None] * table.cells.height
         names = [name or f"row {row}" for row, name in enumerate(spelt, 1)]
-        rows = np.arange(len(names))
-        return Layout(table, entity, names, rows, [Source(column, column, rows) for column in columns], mark)
+        rows = np.arange(len(names) - bool(_FOOTER.fullmatch(names[-1])))
+        owners = np.pad(rows, (0, len(names) - len(rows)), constant_values=-1)
+        return Layout(
+            table, entity, names[: len(rows)], owners, [Source(column, column, rows) for column in columns], mark
+        )
     return _keyed_layout(table, entity, [key for key in keys if key], headings, year, mark)
 
 
 def _keyed_layout(
     table: Table, entity: str, keys: list[str], headings: dict[str, str], year: str | None, mark: str
 ) -> Layout:
-    frame = pl.DataFrame([table.text(column).str.normalize("NFC") for column in (entity, *keys)])
+    frame = pl.DataFrame(
+        [table.text(entity).str.normalize("NFKC"), *(usual_spellings(table.text(key)) for key in keys)]
+    )
     # A row with no value and no key is a note, such as those under a World Bank download.
     complete = frame.select(pl.all_horizontal(pl.all().is_not_null())).to_series()
     valued = table.cells.select(pl.any_horizontal(pl.nth([*map(table.cells.columns.index, headings)]).is_not_null()))
     if (lost := ~complete & valued.to_series()).any():
         raise table.error(lost.arg_true()[0], f"this row has a value, but lacks one of {examples(frame.columns)}.")
     rows = complete.arg_true().to_numpy()
-    spellings = frame[entity].gather(rows)
+    # Beside a column of values, a name alone asks for that entity's attributes.
+    named = frame[entity].is_not_null().arg_true().to_numpy() if "" in headings.values() else rows
+    spellings = frame[entity].gather(named)
     first = spellings.is_first_distinct()
     entity_of_row = np.full(frame.height, -1)
-    entity_of_row[rows] = spellings.cast(pl.Enum(spellings.filter(first))).to_physical().to_numpy()
+    entity_of_row[named] = spellings.cast(pl.Enum(spellings.filter(first))).to_physical().to_numpy()
 
     numbered = frame[rows].select(pl.nth(at + 1).alias(str(at)) for at in range(len(keys))).with_columns(row=rows)
     parts = numbered.group_by(numbered.columns[:-1], maintain_order=True).agg("row")
@@ -105,13 +114,8 @@ def _keyed_layout(
         for column, heading in headings.items():
             name = [*(found[key] for key in keys if key != year), heading, found.get(year or "", "").removesuffix(".0")]
             sources.append(Source("::".join(filter(None, name)), column, own.to_numpy(), found))
-    names = table.text(entity).gather(rows).filter(first).to_list()
+    names = table.text(entity).gather(named).filter(first).to_list()
     return Layout(table, entity, names, entity_of_row, sources, mark)
-
-
-def same_name(name: str) -> str:
-    """Composed and decomposed accents spell the same name."""
-    return unicodedata.normalize("NFC", name.strip())
 
 
 def _first(columns: list[str], names: tuple[str, ...], entity: str | None) -> str | None:

@@ -1,6 +1,6 @@
 """The vectors of a table's entities, as one dense matrix."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +8,8 @@ import numpy as np
 
 from lexspace.arrays import Floats, Ints, Matrix
 from lexspace.attributes.entities import LEAST_ENTITIES
-from lexspace.attributes.layouts import Layout, same_name
+from lexspace.attributes.layouts import Layout
+from lexspace.attributes.spellings import same_name
 from lexspace.errors import LexspaceError, examples
 from lexspace.space.base import Vectors
 from lexspace.space.loading import load
@@ -29,6 +30,13 @@ class Matched:
     """Where each of `rows` is in `found`."""
     missing: list[str]
     approximate: dict[str, str]
+
+    def identities(self) -> list[int]:
+        """A number for each of `rows`, the same for those that share a vector."""
+        matrix, first = self.found.matrix, dict[Hashable, int]()
+        if isinstance(matrix, np.ndarray):
+            return [first.setdefault(hash(matrix[place].tobytes()), place) for place in self.places]
+        return [first.setdefault(self.found.matches[place].entries, place) for place in self.places]
 
 
 def match_entities(source: Any, layout: Layout, aliases: Any, recipe: Recipe) -> Matched:

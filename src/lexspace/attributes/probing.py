@@ -64,9 +64,7 @@ def probe(
     rows, vectors, binary = matched.rows, matched.vectors, entities.binary
     values = entities.values[rows]
 
-    ties: list[list[Any]] = [[tuple(word.row for word in matched.found.matches[at].entries)] for at in matched.places]
-    for own, vector in zip(ties, vectors, strict=True):
-        own.append(hash(vector.tobytes()))
+    ties: list[list[Any]] = [[identity] for identity in matched.identities()]
     if group_by:
         groups = labels_of(layout, group_by)
         ties = [own + groups[row] for own, row in zip(ties, rows, strict=True)]

@@ -23,13 +23,14 @@ _Solution: TypeAlias = tuple[Floats, Floats, Floats]
 class Ridge:
     centre: Floats
     weights: Floats
+    sizes: Floats
     means: Floats
     penalties: Floats
     held_out: Floats
     """For each training row, what the other rows predict. Empty unless asked for."""
 
     def predict(self, features: Floats) -> Floats:
-        return (features - self.centre) @ self.weights + self.means
+        return (features - self.centre) @ self.weights * self.sizes + self.means
 
 
 def fit_ridge(features: Floats, targets: Floats, *, penalties: Floats | None = None, held_out: bool = False) -> Ridge:
@@ -38,6 +39,8 @@ def fit_ridge(features: Floats, targets: Floats, *, penalties: Floats | None = N
     counts = known.sum(axis=0)
     means = known_mean(targets)
     targets = np.where(known, targets - means, 0)
+    sizes = np.maximum(np.abs(targets).max(axis=0), 1e-300)  # so that squares fit in single precision
+    targets /= sizes
     centre = features.mean(axis=0, dtype=float).astype(features.dtype)
     features, unit = _centred(features, centre)
 
@@ -60,8 +63,8 @@ def fit_ridge(features: Floats, targets: Floats, *, penalties: Floats | None = N
 
     others = np.empty(0)
     if held_out:
-        others = np.where(known & (counts > 2), targets - errors, features @ weights) + means
-    return Ridge(centre, weights[:-1], means + weights[-1] * unit**0.5, chosen, others)
+        others = np.where(known & (counts > 2), targets - errors, features @ weights) * sizes + means
+    return Ridge(centre, weights[:-1], sizes, means + weights[-1] * unit**0.5 * sizes, chosen, others)
 
 
 def _centred(features: Floats, centre: Floats) -> tuple[Floats, float]:
