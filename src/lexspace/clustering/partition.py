@@ -10,6 +10,7 @@ from lexspace.clustering.rows import Rows
 from lexspace.space.recipe import Recipe
 
 _MOST_VOTED_ROWS = 2000
+_VOTES = 30_000  # restarts times rows
 _MOST_SAMPLED_ROWS = 3000
 _MOST_CHOSEN = 200
 _SLACK = 0.05
@@ -23,7 +24,7 @@ def partition(rows: Rows, k: int | None, recipe: Recipe, random: np.random.Gener
     if recipe.restarts == 1 or not small:
         return repeated_bisection(rows, k, random)
     # Words that most runs put together stay together, so the classes hardly depend on the seed.
-    runs = [repeated_bisection(rows, k, random).labels for _ in range(recipe.restarts)]
+    runs = [repeated_bisection(rows, k, random).labels for _ in range(min(recipe.restarts, _VOTES // len(rows)))]
     return repeated_bisection(Rows.of(np.hstack([np.eye(k, dtype=np.float32)[labels] for labels in runs])), k, random)
 
 

@@ -23,8 +23,8 @@ class Recipe:
     """Whether to scale unreduced columns before clustering, as CLUTO does."""
     centre: bool = True
     """Whether to take the mean of a list's vectors away before clustering."""
-    restarts: int = 12
-    """How many clusterings vote on the classes."""
+    restarts: int = 60
+    """How many clusterings vote on the classes. Long lists get fewer."""
 
     def __post_init__(self) -> None:
         if self.weight not in WEIGHTS:
