@@ -1,6 +1,9 @@
 """A short, readable sentence for each of a word's collocations."""
 
 import re
+from collections.abc import Iterator
+from itertools import groupby
+from math import inf
 
 import numpy as np
 import polars as pl
@@ -17,27 +20,29 @@ _CLUTTER = re.compile(r"[\d()\[\]{}<>|/\\=*\"“”:;]|(?<=\s)[A-Z]")
 
 def examples(space: CountSpace, word: int, table: pl.DataFrame) -> pl.Series:
     """One quotation for each row of a table of collocates; null where there is none."""
-    best: dict[int, tuple[float, TextPart, int, int, int]] = {}
+    costs = [inf] * table.height
+    quotes: list[dict[str, object] | None] = [None] * table.height
     for row, cost, part, sentence, target, end in _shortlist(space, word, table):
         text = "".join(part.spelt(sentence)[1]).strip()
         whole = not text[:1].islower() and text[-1:] in ".!?。"
         cost += 2 * len(_CLUTTER.findall(text)) + 10 * (not whole)
-        if row not in best or cost < best[row][0]:
-            best[row] = cost, part, sentence, target, end
-    quotes = [quote(space, *best[row][1:])._asdict() if row in best else None for row in range(table.height)]
+        if cost < costs[row]:
+            costs[row], quotes[row] = cost, quote(space, part, sentence, target, end)._asdict()
     return pl.Series("example", quotes, QUOTE)
 
 
-def _shortlist(space: CountSpace, word: int, table: pl.DataFrame) -> list[tuple[int, float, TextPart, int, int, int]]:
+def _shortlist(space: CountSpace, word: int, table: pl.DataFrame) -> Iterator[tuple[int, int, TextPart, int, int, int]]:
+    """Part by part, so that each is opened once and few are open together."""
     wanted = table.with_row_index("row").filter(pl.col("count") > 0).explode("words")
     if space.text is None or wanted.is_empty():
-        return []
+        return
     keys = wanted["relation"].to_numpy() << 32 | wanted["words"].to_numpy()
     order = np.argsort(keys)
     keys, key_rows = keys[order], wanted["row"].to_numpy()[order].astype(np.int64)
     lacking = np.minimum(table["count"].to_numpy(), _CANDIDATES)
 
-    parts, found = [], []
+    parts: list[int] = []
+    found = []
     for part, first, stop in space.text.segments():
         arcs = part.occurrences(word, first, stop, np.unique(keys[lacking[key_rows] > 0] >> 32))
         own = arcs.relations << 32 | arcs.collocates
@@ -60,7 +65,10 @@ def _shortlist(space: CountSpace, word: int, table: pl.DataFrame) -> list[tuple[
     candidates = candidates[np.argsort(candidates[:, 1], kind="stable")]
     candidates = candidates[_places(candidates[:, 0]) < _READ]
     candidates = candidates[np.lexsort((candidates[:, 4], candidates[:, 2]))]
-    return [(row, cost, space.text.part(parts[at]), *place) for row, cost, at, *place in candidates.tolist()]
+    for number, own_candidates in groupby(candidates.tolist(), key=lambda candidate: parts[candidate[2]]):
+        part = space.text.part(number)
+        for row, cost, _, sentence, target, end in own_candidates:
+            yield row, cost, part, sentence, target, end
 
 
 def _places(groups: np.ndarray) -> np.ndarray:
