@@ -50,8 +50,9 @@ def test_a_long_document_name_loses_its_extension_first():
 def test_wrapping_loses_nothing():
     rng = random.Random(0)
     for _ in range(200):
-        text, width = prose(rng, 40), rng.randint(10, 90)
-        lines = Terminal(width).render(Page("", "", [Note(text)])).splitlines()
+        parts, width = [prose(rng, 10), ", ", prose(rng, 10), prose(rng, 10)], rng.randint(10, 90)
+        text = "".join(parts)
+        lines = Terminal(width).render(Page("", "", [Note(parts)])).splitlines()
         assert max(map(cell_len, lines)) <= width
         assert "".join(lines).replace(" ", "") == text.replace(" ", "")
 

@@ -10,7 +10,8 @@ _BADLY_PLACED = """() => [...document.querySelectorAll("svg.figure")].flatMap((f
     const frame = figure.getBoundingClientRect();
     const labels = [...figure.querySelectorAll("text")].map((text) => [text.textContent, text.getBoundingClientRect()]);
     const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-    const outside = (a) => Math.max(frame.left - a.left, a.right - frame.right, frame.top - a.top, a.bottom - frame.bottom) > 1;
+    const outside = (a) =>
+        Math.max(frame.left - a.left, a.right - frame.right, frame.top - a.top, a.bottom - frame.bottom) > 1;
     return labels.flatMap(([name, box], at) => [
         ...(outside(box) ? [name] : []),
         ...labels.slice(0, at).filter(([, other]) => meet(box, other)).map(([other]) => `${name} | ${other}`),

@@ -1,8 +1,12 @@
 """Where a command's result goes."""
 
+import os
+import shutil
 import sys
 from collections.abc import Iterable
 from pathlib import Path
+
+import typer
 
 from lexspace.errors import LexspaceError
 from lexspace.files import protect_inputs, suffix
@@ -59,14 +63,16 @@ class Output:
 
             print(to_json(result, ascii_only=not unicode))
         else:
-            from rich.console import Console
-
             from lexspace.views.pages import page_of
             from lexspace.views.terminal import Terminal
 
-            console = Console()
-            colour = bool(console.color_system) and not (console.no_color or console.legacy_windows)
-            print(Terminal(console.width, colour, unicode).render(page_of(result, **options)))
+            terminal = Terminal(shutil.get_terminal_size().columns, _wants_colour(), unicode)
+            typer.echo(terminal.render(page_of(result, **options)), sys.stdout, color=terminal.colour)
+
+
+def _wants_colour() -> bool:
+    able = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    return bool(able or os.environ.get("FORCE_COLOR")) and not os.environ.get("NO_COLOR")
 
 
 def _local(name: object) -> object:

@@ -1,6 +1,7 @@
 """Run a command: results to standard output, messages to standard error, and an exit status."""
 
 import errno
+import gc
 import io
 import logging
 import os
@@ -20,12 +21,14 @@ MISTAKE, INTERRUPTED = 2, 130
 
 def main(argv: list[str] | None = None) -> int:
     """Run `lexspace` with these arguments, or with those of the process, and return its exit status."""
-    arguments = sys.argv[1:] if argv is None else argv
+    if argv is None:
+        argv = sys.argv[1:]
+        gc.set_threshold(100_000)  # or collections take a tenth of a short command, while libraries load
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     command = typer.main.get_command(app)
     try:
-        with _logging(), command.make_context("lexspace", list(arguments or ["--help"])) as context:
+        with _logging(), command.make_context("lexspace", list(argv or ["--help"])) as context:
             command.invoke(context)
             sys.stdout.flush()
     except typer.Exit as stop:

@@ -49,7 +49,8 @@ def crop(parts: list[Span], width: int) -> list[Span]:
 
 def _cut(parts: list[Span], width: int) -> list[Span]:
     """The last resort, when the marked words alone are too long."""
-    kept, room = [], width - 1
+    kept: list[Span] = []
+    room = width - 1
     for part in parts:
         if cell_len(part.text) > room:
             return [*kept, part._replace(text=set_cell_size(part.text, max(room, 0))), Span("…")]

@@ -1,6 +1,6 @@
 """Pages as text for a terminal or a pipe.
 
-Columns are laid out here, since Rich's tables take longer than the query that fills them.
+Columns are laid out here, since importing Rich's console and drawing its tables take longer than most queries.
 """
 
 import re
@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from itertools import islice, zip_longest
 
 from rich.cells import cell_len, chop_cells
-from rich.style import Style
 
 from lexspace.views.blocks import Block, Cards, Column, Concordance, Facts, Note, Page, Span, Table, Text, Tree, spans
 from lexspace.views.excerpts import crop, shortened, split_at_word, width_of
@@ -17,14 +16,7 @@ from lexspace.views.safety import printable
 
 Line = list[Span]
 
-_STYLES = {
-    "word": "bold cyan",
-    "collocate": "bold magenta",
-    "strong": "bold",
-    "quiet": "dim",
-    "good": "green",
-    "bad": "red",
-}
+_ANSI = {"word": "1;36", "collocate": "1;35", "strong": "1", "quiet": "2", "good": "32", "bad": "31"}
 _MARKS = {"word": "[{}]", "collocate": "*{}*"}  # where there is no colour
 _ASCII = str.maketrans("…─│├└┬·²–±°", "~-|+`+-2-~o")
 _GAP = 2
@@ -136,14 +128,17 @@ class Terminal:
 
     def _styled(self, line: Line) -> str:
         return "".join(
-            Style.parse(_STYLES[part.style]).render(part.text) if self.colour and part.style else part.text
-            for part in line
+            f"\x1b[{_ANSI[part.style]}m{part.text}\x1b[0m" if self.colour and part.style else part.text for part in line
         ).rstrip(" ")
 
 
 def _padded(line: Line, width: int, right: bool = False) -> Line:
     padding = Span(" " * (width - width_of(line)))
     return [padding, *line] if right else [*line, padding]
+
+
+def _inked(word: Line) -> int:
+    return width_of(part for part in word if part.text[:1] != " ")
 
 
 def _chunks(word: str, width: int) -> list[str]:
@@ -166,9 +161,10 @@ def _wrap(text: Line, width: int) -> list[Line]:
     lines: list[Line] = [[]]
     used = 0
     for word in words:
-        if used and used + width_of(part for part in word if part.text[:1] != " ") > width:
-            lines.append([])
-            used = 0
-        lines[-1] += word
-        used += width_of(word)
+        for unit in [word] if _inked(word) <= width else [[part] for part in word]:
+            if used and _inked(unit) and used + _inked(unit) > width:
+                lines.append([])
+                used = 0
+            lines[-1] += unit
+            used += width_of(unit)
     return [line[:-1] if line and line[-1].text[:1] == " " else line for line in lines]

@@ -63,7 +63,7 @@ class Site:
         return self._render(Page(title, "", [Note(say.sentence(message), True)] * bool(message)), "notice", Query())
 
     def _render(self, page: Page, view: str, query: Query) -> str:
-        match = self.space.lookup([query.word])[0] if view in _TABS else None
+        match = self.space.lookup([query.word])[0] if view in _TABS and not query.also else None
         tabs = [
             Span(name, "strong" if own == view else "", link(own, word=query.word))
             for own, name in _TABS.items()
@@ -112,8 +112,8 @@ class Site:
         pos = word_class(self.space.find(query.word).entries[0].pos)
         if query.other:
             return page_of(sketch(self.space, query.word, query.other))
-        near = self.space.most_similar(query.word, _NEIGHBOURS)
-        others = [Span(word, link=link("contrast", word=query.word, other=say.key(word, pos))) for word, _ in near]
+        near = dict(iter(self.space.most_similar(query.word, _NEIGHBOURS)))
+        others = [Span(word, link=link("contrast", word=query.word, other=say.key(word, pos))) for word in near]
         blocks = [Facts([("", say.listed(others))], "Or take a similar word")] * bool(others)
         return Page(f"{say.bare(query.word, pos)} and …", "What two words share, and what sets them apart", blocks)
 
@@ -140,7 +140,7 @@ class Site:
                 everything = link("lines", word=word, relation=relation, collocate=collocate)
                 title: Text = [say.bare(word), "  ", Span(say.counted(found.total, "line"), "quiet", everything)]
                 blocks.append(Concordance(say.sentences(found.lines), title=title))
-        return Page(collocate, relation, blocks or [Note("None of the most central words has this context.")])
+        return Page(f"… + {collocate}", relation, blocks or [Note("None of the most central words has this context.")])
 
     def _split(self, context: str) -> tuple[str, str]:
         """A relation's name and a collocate may both hold a colon."""
