@@ -1,5 +1,6 @@
 """From trials on hidden cells to intervals, probabilities and abstentions."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -7,7 +8,8 @@ import numpy as np
 
 from lexspace.arrays import Bools, Floats, Ints
 from lexspace.attributes.ranks import NormalScores
-from lexspace.attributes.support import judge
+from lexspace.attributes.series import Series
+from lexspace.attributes.support import judge, judge_losses
 
 COVERAGE = 0.8
 _LEVELS = 8
@@ -47,7 +49,7 @@ def expert_weights(truth: Floats, experts: Floats, levels: Ints, groups: Ints) -
     return weights[:, groups]
 
 
-def support_by_level(trials: Trials) -> Bools:
+def support_by_level(trials: Trials, series: Sequence[Series]) -> Bools:
     """Levels × attributes: whether one trial an entity, with no more to go on than that level, beats the baseline."""
     supported = []
     for level in range(_LEVELS):
@@ -57,6 +59,15 @@ def support_by_level(trials: Trials) -> Bools:
             np.take_along_axis(each, nearest, 1)[:, 0] for each in (trials.truth, trials.score, distance)
         )
         supported.append(judge(np.where(least < _LEVELS, truth, np.nan), score).supported)
+    if series:
+        # One year has few trials between known years. Its series has many.
+        truth = np.where(trials.level == 0, trials.truth, np.nan)
+        baseline, losses = (
+            np.column_stack([np.nansum(errors[..., each.attributes] ** 2, axis=(1, 2)) for each in series])
+            for errors in (truth, truth - trials.score)
+        )
+        for each, passed in zip(series, judge_losses(baseline, losses).supported, strict=True):
+            supported[0][each.attributes] |= passed
     return np.array(supported)
 
 

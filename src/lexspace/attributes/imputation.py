@@ -132,7 +132,7 @@ def impute(
         score = _mixed(guess, weights)
         _follow_lines(score, guess.level, line_scores[own], shares)
         at = guess.level, np.arange(len(binary))
-        supported[own] = support_by_level(trials)[at]
+        supported[own] = support_by_level(trials, series)[at]
         reach = half_widths(trials, groups, binary)[at] * guess.spread
         value[own] = np.where((guess.level == 0) & (shares == 1), lines[own], scale.restore(score))
         value[np.ix_(own, binary)] = probabilities(trials, scale, columns, binary, score)

@@ -64,11 +64,11 @@ class DefaultModel:
         self.trust = min(1.0, 2 * float(1 - unexplained.mean()))
         # Each row's guess holds traces of the other rows' targets, so cross-validation would flatter this stage.
         penalties = self.first.kernel.penalties
+        self.second = fit_ridge(self._stacked(features, guesses), targets, penalties=penalties)
         if self.places:
             self.unplaced = float(unexplained[-3:].mean())
-            targets = np.hstack([targets, self.places.nearness])
-            penalties = np.pad(penalties, (0, len(self.places.anchors)), constant_values=np.median(penalties[-3:]))
-        self.second = fit_ridge(self._stacked(features, guesses), targets, penalties=penalties)
+            shared = np.full(len(self.places.anchors), np.median(penalties[-3:]))
+            self.nearness = fit_ridge(features, self.places.nearness, penalties=shared)
 
         # Regression hugs the middle. The likeliest rank lies further out, the more so the less is explained.
         self.boldness = np.where(binary, 1, 1 + 0.2 * unexplained[: len(binary)])
@@ -80,16 +80,17 @@ class DefaultModel:
         ]
 
     def predict(self, vectors: Floats) -> Floats:
-        features = self.first.features(vectors)
-        stacked = self.second.predict(self._stacked(features, self.first.predict(vectors)))
-        stacked, nearness = np.hsplit(stacked, [len(self.first.linearity)])
-        scores, points = np.hsplit(self.first.blend(stacked, self.first.linear.predict(vectors)), [len(self.binary)])
+        features, guesses = self.first.features(vectors), self.first.predict(vectors)
+        stacked = self.second.predict(self._stacked(features, guesses))
+        scores = self.first.blend(stacked, self.first.linear.predict(vectors))[:, : len(self.binary)]
         values = self.scale.restore(scores * self.boldness)
         if self.classifiers:
             chances = np.mean([sigmoid(features @ weights + biases) for weights, biases in self.classifiers], axis=0)
             values[:, self.binary] = (values[:, self.binary] + chances) / 2
         if self.places:
-            values[:, self.position] = self.places.restore(points, nearness, self.unplaced)
+            values[:, self.position] = self.places.restore(
+                guesses[:, -3:], self.nearness.predict(features), self.unplaced
+            )
         return values
 
     def _stacked(self, features: Floats, guesses: Floats) -> Floats:

@@ -29,5 +29,6 @@ class Places:
     def restore(self, points: Floats, nearness: Floats, unexplained: float) -> Floats:
         """Where the points are predicted well there is one peak, and they place it more exactly."""
         mean = unit_rows(points * np.sqrt(self.variance / 3) + self.centre)
-        peak = unit_rows((np.maximum(nearness, 0) ** 3 / self.density) @ self.anchors)
+        # Dividing by the density keeps a crowded region from winning by numbers alone.
+        peak = unit_rows((np.maximum(nearness, 0) ** 3 / self.density**2) @ self.anchors)
         return to_degrees(mean + min(0.8, 3 * unexplained) * (peak - mean))

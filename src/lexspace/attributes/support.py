@@ -19,16 +19,18 @@ class Support:
 
 
 def judge(targets: Floats, predicted: Floats, unit: Ints | None = None) -> Support:
-    """A one-sided paired t-test of squared errors for each column of normal scores, whose baseline is 0.
+    """Test each column of normal scores, whose baseline is 0. Rows of one `unit` count as one observation."""
+    return judge_losses(targets**2, (targets - predicted) ** 2, unit)
 
-    Rows of one `unit` count as one observation. NaN in either matrix leaves a cell out.
-    """
+
+def judge_losses(baseline: Floats, losses: Floats, unit: Ints | None = None) -> Support:
+    """A one-sided paired t-test for each column. NaN in both matrices leaves a cell out."""
     from scipy.special import stdtr
 
-    savings = targets**2 - (targets - predicted) ** 2
-    gains = known_mean(savings) / np.maximum(known_mean(targets**2 + 0 * predicted), 1e-12)
+    savings = baseline - losses
+    gains = known_mean(savings) / np.maximum(known_mean(baseline), 1e-12)
     if unit is not None:
-        sums, sizes = np.zeros((2, unit.max() + 1, targets.shape[1]))
+        sums, sizes = np.zeros((2, unit.max() + 1, losses.shape[1]))
         np.add.at(sums, unit, np.nan_to_num(savings))
         np.add.at(sizes, unit, ~np.isnan(savings))
         savings = np.where(sizes > 0, sums, np.nan)
