@@ -143,9 +143,7 @@ def filling(countries, splits):
                 near = impute_with(KNNImputer(keep_empty_features=True), countries, shown)
                 rivals[case] = numbers, {"KNNImputer": near, "vectors alone": alone.predict(countries.vectors)}
                 if seed == 0:  # it takes longer than all the rest
-                    imputer = IterativeImputer(
-                        max_iter=3, n_nearest_features=100, skip_complete=True, keep_empty_features=True, random_state=0
-                    )
+                    imputer = IterativeImputer(max_iter=1, skip_complete=True, keep_empty_features=True, random_state=0)
                     iterated = impute_with(imputer, countries, shown)
                     rivals["whole groups, first split"] = numbers, {"fill": value, "IterativeImputer": iterated}
             for name, (cells, methods) in rivals.items():

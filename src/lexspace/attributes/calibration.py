@@ -8,7 +8,7 @@ import numpy as np
 
 from lexspace.arrays import Bools, Floats, Ints
 from lexspace.attributes.ranks import NormalScores
-from lexspace.attributes.series import Series
+from lexspace.attributes.series import Series, interpolate
 from lexspace.attributes.support import judge, judge_losses
 
 COVERAGE = 0.8
@@ -49,7 +49,7 @@ def expert_weights(truth: Floats, experts: Floats, levels: Ints, groups: Ints) -
     return weights[:, groups]
 
 
-def support_by_level(trials: Trials, series: Sequence[Series]) -> Bools:
+def support_by_level(trials: Trials) -> Bools:
     """Levels × attributes: whether one trial an entity, with no more to go on than that level, beats the baseline."""
     supported = []
     for level in range(_LEVELS):
@@ -59,16 +59,27 @@ def support_by_level(trials: Trials, series: Sequence[Series]) -> Bools:
             np.take_along_axis(each, nearest, 1)[:, 0] for each in (trials.truth, trials.score, distance)
         )
         supported.append(judge(np.where(least < _LEVELS, truth, np.nan), score).supported)
+    return np.array(supported)
+
+
+def support_between_years(scores: Floats, series: Sequence[Series], shares: Floats) -> Bools:
+    """For each attribute, whether its series as a whole beats the baseline when every other year is interpolated.
+
+    A single year has too few trials between known years. `shares` is how far predictions follow the line.
+    """
+    supported = np.zeros(scores.shape[1], bool)
     if series:
-        # One year has few trials between known years. Its series has many.
-        truth = np.where(trials.level == 0, trials.truth, np.nan)
+        shown = scores.copy()
+        for each in series:
+            shown[:, each.attributes[1::2]] = np.nan
+        lines = np.where(np.isnan(shown), interpolate(shown, series), np.nan) * np.maximum(shares, 0.5)
         baseline, losses = (
-            np.column_stack([np.nansum(errors[..., each.attributes] ** 2, axis=(1, 2)) for each in series])
-            for errors in (truth, truth - trials.score)
+            np.column_stack([np.nansum(errors[:, each.attributes] ** 2, axis=1) for each in series])
+            for errors in (scores + 0 * lines, scores - lines)
         )
         for each, passed in zip(series, judge_losses(baseline, losses).supported, strict=True):
-            supported[0][each.attributes] |= passed
-    return np.array(supported)
+            supported[each.attributes] = passed
+    return supported
 
 
 def half_widths(trials: Trials, groups: Ints, binary: Bools) -> Floats:

@@ -6,7 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from lexspace.arrays import Bools, Floats, Ints
-from lexspace.attributes.calibration import Trials, expert_weights, half_widths, probabilities, support_by_level
+from lexspace.attributes.calibration import (
+    Trials,
+    expert_weights,
+    half_widths,
+    probabilities,
+    support_between_years,
+    support_by_level,
+)
 from lexspace.attributes.gaps import known_mean
 from lexspace.attributes.gaussian import Gaussian, expectations
 from lexspace.attributes.model import FirstStage
@@ -132,7 +139,8 @@ def impute(
         score = _mixed(guess, weights)
         _follow_lines(score, guess.level, line_scores[own], shares)
         at = guess.level, np.arange(len(binary))
-        supported[own] = support_by_level(trials, series)[at]
+        between = (guess.level == 0) & support_between_years(scores, series, shares)
+        supported[own] = support_by_level(trials)[at] | between
         reach = half_widths(trials, groups, binary)[at] * guess.spread
         value[own] = np.where((guess.level == 0) & (shares == 1), lines[own], scale.restore(score))
         value[np.ix_(own, binary)] = probabilities(trials, scale, columns, binary, score)
