@@ -7,6 +7,7 @@ __version__ = "0.1.0"
 
 # Names load on first use, so that a command pays only for the libraries it needs.
 _HOMES = {
+    "AttributeRegressor": "attributes.estimator",
     "LexspaceError": "errors",
     "Recipe": "space.recipe",
     "Space": "space.base",
@@ -15,6 +16,7 @@ _HOMES = {
     "cluster": "clustering.classes",
     "compare": "lexicon.comparing",
     "evaluate": "lexicon.ratings",
+    "explore": "views.explorer",
     "export": "space.formats.export",
     "fill": "attributes.filling",
     "fill_table": "attributes.filling",
@@ -27,6 +29,7 @@ _HOMES = {
 __all__ = list(_HOMES)
 
 if TYPE_CHECKING:
+    from lexspace.attributes.estimator import AttributeRegressor as AttributeRegressor
     from lexspace.attributes.filling import fill as fill
     from lexspace.attributes.filling import fill_table as fill_table
     from lexspace.attributes.probing import probe as probe
@@ -43,6 +46,7 @@ if TYPE_CHECKING:
     from lexspace.space.formats.export import export as export
     from lexspace.space.loading import load as load
     from lexspace.space.recipe import Recipe as Recipe
+    from lexspace.views.explorer import explore as explore
 
 
 def __getattr__(name: str) -> Any:

@@ -9,7 +9,7 @@ import polars as pl
 from lexspace.arrays import Floats, Ints
 from lexspace.clustering.features import FEATURES, explain, scale_columns
 from lexspace.clustering.partition import partition
-from lexspace.clustering.rows import Rows
+from lexspace.clustering.rows import Rows, cluster_products
 from lexspace.clustering.scores import confusion, entropies
 from lexspace.errors import LexspaceError, examples
 from lexspace.files import PathLike
@@ -111,8 +111,7 @@ def _listed(space: Space, words: Any) -> tuple[list[str], list[str] | None]:
 
 def _describe(found: Vectors, labels: Ints, affinities: Floats, parents: list[int], features: int) -> Classes:
     size, k = affinities.shape
-    products = np.zeros((k, k))  # of the clusters' sums
-    np.add.at(products, labels, affinities)
+    products = cluster_products(affinities, labels)
     sizes, squares = np.bincount(labels), np.maximum(products.diagonal(), 1e-12)
     isim, esim = squares / sizes**2, (products.sum(axis=1) - squares) / np.maximum(sizes * (size - sizes), 1)
     numbers = np.argsort(np.lexsort((esim - isim, sizes == 1))) + 1

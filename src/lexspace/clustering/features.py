@@ -1,5 +1,6 @@
 """The contexts that describe a cluster, and those that set it apart."""
 
+from collections import defaultdict
 from collections.abc import Callable
 
 import numpy as np
@@ -19,10 +20,12 @@ def explain(named: csr_array, contexts: Callable[[Ints], list[str]], labels: Int
     total_square = total @ total
 
     def listed(columns: Ints, values: Floats, square: float) -> list[dict[str, object]]:
-        best = largest(values, most)
+        best = largest(values, 3 * most)
         best = best[values[best] > 0]
-        shares = (values[best] ** 2 / square).tolist()
-        return [{"context": name, "share": share} for name, share in zip(contexts(columns[best]), shares, strict=True)]
+        shares: defaultdict[str, float] = defaultdict(float)  # a noun and a name may be spelt alike
+        for name, value in zip(contexts(columns[best]), values[best].tolist(), strict=True):
+            shares[name] += value**2 / square
+        return [{"context": name, "share": shares[name]} for name in sorted(shares, key=lambda n: -shares[n])[:most]]
 
     descriptive, discriminating = [], []
     for start, stop in zip(sums.indptr, sums.indptr[1:], strict=False):

@@ -1,12 +1,13 @@
 """From rows to classes: choosing their number, and letting several clusterings vote."""
 
+from collections import deque
 from itertools import islice
 
 import numpy as np
 
 from lexspace.arrays import Floats, Ints
 from lexspace.clustering.bisection import Solution, bisections, refined, repeated_bisection
-from lexspace.clustering.rows import Rows
+from lexspace.clustering.rows import Rows, cluster_products
 from lexspace.space.recipe import Recipe
 
 _MOST_VOTED_ROWS = 2000
@@ -25,7 +26,18 @@ def partition(rows: Rows, k: int | None, recipe: Recipe, random: np.random.Gener
         return repeated_bisection(rows, k, random)
     # Words that most runs put together stay together, so the classes hardly depend on the seed.
     runs = [repeated_bisection(rows, k, random).labels for _ in range(min(recipe.restarts, _VOTES // len(rows)))]
-    return repeated_bisection(Rows.of(np.hstack([np.eye(k, dtype=np.float32)[labels] for labels in runs])), k, random)
+    votes = np.hstack([np.eye(k, dtype=np.float32)[labels] for labels in runs])
+    return _with_tree(rows, repeated_bisection(Rows.of(votes), k, random).labels, random)
+
+
+def _with_tree(rows: Rows, labels: Ints, random: np.random.Generator) -> Solution:
+    """Votes do not say which classes are near each other, so the tree comes from bisecting their centroids."""
+    products = cluster_products(rows.affinities(labels), labels)
+    lengths = np.sqrt(np.maximum(products.diagonal(), 1e-6))
+    cosines = (products / np.outer(lengths, lengths)).astype(np.float32)
+    np.fill_diagonal(cosines, 1)
+    [(numbers, parents)] = deque(bisections(Rows(cosines, is_gram=True), random), maxlen=1)
+    return Solution(numbers[labels], parents, float(lengths.sum()))
 
 
 def _choose_k(rows: Rows, random: np.random.Generator) -> int:

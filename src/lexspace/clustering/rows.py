@@ -96,3 +96,10 @@ class Rows:
             return Packed(GRAM if self.is_gram else DENSE, np.ascontiguousarray(matrix), *empty, np.ones(len(self)))
         parts = matrix.indptr.astype(np.uint64), matrix.indices.astype(np.uint32), matrix.data
         return Packed(SPARSE, np.zeros((0, 0), np.float32), *parts, matrix.power(2).sum(axis=1, dtype=float))
+
+
+def cluster_products(affinities: Floats, labels: Ints) -> Floats:
+    """The products of the clusters' sums with each other."""
+    products = np.zeros((affinities.shape[1],) * 2)
+    np.add.at(products, labels, affinities)
+    return products

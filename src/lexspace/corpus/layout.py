@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -112,9 +113,7 @@ def _vertical_columns(rows: list[list[str]], taken: tuple[str, ...] = ("form",))
     for at in range(len(taken), len(columns)):
         values = columns[at]
         if sum(map(str.isdigit, values)) >= 0.9 * len(values):
-            counting = sum(
-                b in ("1", str(int(a) + 1)) for a, b in zip(values, values[1:], strict=False) if a.isdecimal()
-            )
+            counting = sum(b in ("1", str(int(a) + 1)) for a, b in pairwise(values) if a.isdecimal())
             name = "id" if values[0] == "1" and counting >= 0.9 * (len(values) - 1) and "id" not in names else "head"
         elif _mostly(values, POS_OF_TAG.__contains__) and "head" not in names:
             name = "xpos" if "pos" in names else "pos"

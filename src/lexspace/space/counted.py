@@ -128,8 +128,11 @@ class CountSpace(Space):
 
         found = commonest(typed, 2 * most)
         if len(found) < most:
-            pool = {fold(word): word for word in reversed(commonest(typed[:1], 3000) + commonest(typed[:3], 500))}
-            found += [pool[near] for near in get_close_matches(typed[:100], pool, most, 0.7)]
+            pool: dict[str, str] = {}
+            for word in commonest(typed[:1], 3000) + commonest(typed[:3], 500):
+                pool.setdefault(fold(word), word)
+            near = set(get_close_matches(typed[:100], pool, most, 0.75))
+            found += [word for key, word in pool.items() if key in near]
         return list(dict.fromkeys(found))[:most]
 
     def find_token(self, name: str) -> Match:

@@ -1,14 +1,19 @@
 """A space on disk: a folder of JSON, NumPy and Parquet files, described in docs/space-format.md."""
 
+import hashlib
 import json
+import mmap
+import os
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.lib import format as npy
+from platformdirs import user_cache_path
 
 from lexspace.arrays import Ints
 from lexspace.errors import LexspaceError
@@ -49,13 +54,22 @@ def array_writer(path: Path, dtype: type) -> Iterator[Callable[[Ints], object]]:
 
 
 def seal(folder: Path, facts: dict[str, Any]) -> None:
-    """Write the manifest, with the size of every file and a checksum of those that hold the counts."""
+    """Write the manifest, with the size and checksum of every file."""
     paths = sorted(path for path in folder.rglob("*") if path.is_file())
-    sizes = {path.relative_to(folder).as_posix(): path.stat().st_size for path in paths}
-    checksums = {path.name: _checksum(path) for path in paths if path.parent == folder}
-    manifest = {"format": _FORMAT, "version": FORMAT_VERSION, **facts, "checksums": checksums, "files": sizes}
+    files = {
+        path.relative_to(folder).as_posix(): [path.stat().st_size, checksum]
+        for path, checksum in zip(paths, _checksums(paths), strict=True)
+    }
+    manifest = {"format": _FORMAT, "version": FORMAT_VERSION, **facts, "files": files}
     lines = (f"{json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in manifest.items())
     (folder / _MANIFEST).write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
+    (folder / "cache").mkdir()
+    (folder / "cache" / Store(folder, verify=False).verified_mark).touch()
+
+
+def _checksums(paths: list[Path]) -> list[int]:
+    with ThreadPoolExecutor(4) as pool:
+        return list(pool.map(_checksum, paths))
 
 
 def _checksum(path: Path) -> int:
@@ -67,40 +81,63 @@ def _checksum(path: Path) -> int:
 
 
 class Store:
-    """An open space folder."""
+    """An open space folder. Its checksums are tested once after its files were copied or touched."""
 
-    def __init__(self, folder: PathLike) -> None:
+    def __init__(self, folder: PathLike, *, verify: bool = True) -> None:
         self.folder = Path(folder)
+        self._headers: dict[str, tuple[np.dtype[Any], int]] = {}
         if not (self.folder / _MANIFEST).is_file():
             raise LexspaceError(f"{folder} is not a space: it has no {_MANIFEST}. `lexspace build` makes one.")
+        manifest = (self.folder / _MANIFEST).read_bytes()
+        times = []
         try:
-            self.facts: dict[str, Any] = json.loads((self.folder / _MANIFEST).read_bytes())
+            self.facts: dict[str, Any] = json.loads(manifest)
             if self.facts["version"] > FORMAT_VERSION:
                 raise LexspaceError(
                     f"{folder} has format version {self.facts['version']}, and this lexspace reads up to version "
                     f"{FORMAT_VERSION}. Upgrade lexspace."
                 )
-            for name, size in self.facts["files"].items():
-                if (self.folder / name).stat().st_size != size:
+            for name, (size, _) in self.facts["files"].items():
+                status = os.stat(f"{folder}/{name}")  # noqa: PTH116 (there may be thousands)
+                if status.st_size != size:
                     raise self.damaged(f"{name} does not have its recorded size")
+                times.append(status.st_mtime_ns)
         except FileNotFoundError as error:
             raise self.damaged(f"{Path(error.filename).name} is missing") from None
         except (json.JSONDecodeError, UnicodeError, KeyError, TypeError, AttributeError):
             raise self.damaged(f"{_MANIFEST} cannot be read") from None
+        self.identity = hashlib.sha256(manifest).hexdigest()
+        self.verified_mark = "verified-" + hashlib.sha256(repr((self.identity, times)).encode()).hexdigest()[:20]
+        if verify and not any(os.path.exists(home / self.verified_mark) for home in self.cache_folders()):  # noqa: PTH110
+            self._verify()
+
+    def cache_folders(self) -> list[Path]:
+        """Where derived files go: into the space or, if that is read-only or bundled, into the user's cache."""
+        bundled = self.folder.resolve().is_relative_to(Path(__file__).resolve().parents[1])
+        return [self.folder / "cache"] * (not bundled) + [user_cache_path("lexspace")]
 
     def damaged(self, cause: str) -> LexspaceError:
         return LexspaceError(f"{self.folder} is damaged: {cause}. Copy or build it again.")
 
     def array(self, name: str) -> Ints:
-        try:
-            return np.asarray(np.load(self.folder / f"{name}.npy", mmap_mode="r"))
-        except (ValueError, OSError, EOFError, SyntaxError):
-            raise self.damaged(f"{name}.npy cannot be read") from None
+        """A one-dimensional array, by memory map. `np.load` would parse its header each time."""
+        with open(f"{self.folder}/{name}.npy", "rb") as file:  # noqa: PTH123
+            if name not in self._headers:
+                npy.read_magic(file)
+                self._headers[name] = npy.read_array_header_1_0(file)[2], file.tell()
+            dtype, offset = self._headers[name]
+            return np.frombuffer(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), dtype, offset=offset)
 
-    def verify(self) -> None:
-        for name, checksum in self.facts["checksums"].items():
-            if _checksum(self.folder / name) != checksum:
+    def _verify(self) -> None:
+        files = self.facts["files"]
+        for name, checksum in zip(files, _checksums([self.folder / name for name in files]), strict=True):
+            if checksum != files[name][1]:
                 raise self.damaged(f"{name} has changed since it was written")
+        for home in self.cache_folders():
+            with suppress(OSError):
+                home.mkdir(parents=True, exist_ok=True)
+                (home / self.verified_mark).touch()
+                return
 
 
 def open_space(folder: PathLike) -> "CountSpace":

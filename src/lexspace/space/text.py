@@ -1,6 +1,7 @@
 """The corpus text that a space keeps, and the way from a word or a count to its sentences."""
 
 import json
+import os
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -15,7 +16,8 @@ from lexspace.space.storage import Store
 TYPE = np.dtype([("word", "<i4"), ("start", "<i4"), ("stop", "<i4"), ("before", "<i2"), ("after", "<i2")])
 """A distinct token: its word, its form's place in `forms`, and how far its word reaches if it is a joined one."""
 _ABSORBED = 2
-_OPEN_PARTS = 16  # each holds some file descriptors, and a large corpus has thousands of parts
+# An open part holds up to nine file descriptors, and a large corpus has thousands of parts.
+_OPEN_PARTS = min(os.sysconf("SC_OPEN_MAX") // 40, 100) if hasattr(os, "sysconf") else 100
 
 
 class Occurrences(NamedTuple):
@@ -92,10 +94,7 @@ class TextPart:
 
     @cached_property
     def _documents(self) -> pl.DataFrame:
-        try:
-            return pl.read_parquet(self.store.folder / self.folder / "documents.parquet", glob=False)
-        except (pl.exceptions.PolarsError, OSError):
-            raise self.store.damaged(f"{self.folder}/documents.parquet cannot be read") from None
+        return pl.read_parquet(self.store.folder / self.folder / "documents.parquet", glob=False)
 
     def document(self, sentence: int) -> str:
         """The name of a sentence's document. One without an id is named by its place in its file."""

@@ -1,0 +1,76 @@
+"""Small corpora for the tests, model-written or drawn at random."""
+
+import random
+from collections import Counter
+
+import lexspace
+
+NOUNS = {
+    "animal": ["cat", "dog", "horse", "goat", "sheep"],
+    "fruit": ["pear", "plum", "apple", "peach", "cherry"],
+    "tool": ["saw", "drill", "hammer", "chisel", "file"],
+}
+VERBS = {"animal": ["feed", "stroke", "chase"], "fruit": ["peel", "pick", "eat"], "tool": ["sharpen", "oil", "lend"]}
+ADJECTIVES = {"animal": ["tame", "hungry"], "fruit": ["ripe", "sweet"], "tool": ["rusty", "blunt"]}
+CLASSES = {noun: name for name, nouns in NOUNS.items() for noun in nouns}
+
+
+def conllu(*sentences):
+    """Words are written `form[=lemma]/UPOS[:XPOS]/head/label[/feats]`."""
+    blocks = []
+    for sentence in sentences:
+        lines = []
+        for number, word in enumerate(sentence.split(), 1):
+            spelling, tags, head, label, *feats = word.split("/")
+            form, _, lemma = spelling.partition("=")
+            upos, _, xpos = tags.partition(":")
+            columns = number, form, lemma or form, upos, xpos or "_", feats[0] if feats else "_", head, label, "_", "_"
+            lines.append("\t".join(map(str, columns)) + "\n")
+        blocks.append("".join(lines) + "\n")
+    return "".join(blocks)
+
+
+def themed(size, seed=0, swap=()):
+    """Sentences in which each class of noun keeps its own company. The two words of `swap` trade places."""
+    draw, renamed = random.Random(seed), dict(zip(swap, reversed(swap), strict=True))
+    sentences = []
+    for _ in range(size):
+        kind = draw.choice(list(NOUNS))
+        one, other = (renamed.get(noun, noun) for noun in draw.sample(NOUNS[kind], 2))
+        verb, adjective = draw.choice(VERBS[kind]), draw.choice([*ADJECTIVES[kind], "old"])
+        start = f"We=we/PRON/2/nsubj {verb}/VERB/0/root the/DET/5/det {adjective}/ADJ/5/amod {one}/NOUN/2/obj "
+        ending = draw.choice(["", f"and/CCONJ/7/cc {other}/NOUN/5/conj ", "in/ADP/7/case spring/NOUN/2/obl "])
+        sentences.append(start + ending + "./PUNCT/2/punct")
+    return sentences
+
+
+def documents(sentences, size=10):
+    return "".join(
+        f"# newdoc id = d{at // size}\n# genre = {'news' if at // size % 2 else 'blog'}\n"
+        + conllu(*sentences[at : at + size])
+        for at in range(0, len(sentences), size)
+    )
+
+
+def build_text(folder, text, name="corpus.conllu", **options):
+    path = folder / name
+    path.write_bytes(text if isinstance(text, bytes) else text.encode())
+    return lexspace.build(path, folder / "built.space", **options)
+
+
+def triples(space, contexts=None):
+    """The counts, by word and context, without parts of speech."""
+    counts = Counter()
+    for frame in space.triples(lexspace.Recipe(contexts=contexts)):
+        for word, context, count in frame.iter_rows():
+            counts[word.rpartition("/")[0], context.rpartition("/")[0]] += count
+    return counts
+
+
+def contexts_of(space, word, contexts=None):
+    return {context for own, context in triples(space, contexts) if own == word}
+
+
+def stored_counts(space):
+    """The bytes of every file that holds counts."""
+    return {path.name: path.read_bytes() for path in space.store.folder.glob("*.npy")}

@@ -1,0 +1,43 @@
+import pytest
+from corpus_samples import build_text, conllu, documents, themed
+
+import lexspace
+
+
+@pytest.fixture(scope="module")
+def build(tmp_path_factory):
+    return lambda text, **options: build_text(tmp_path_factory.mktemp("side"), text, **options)
+
+
+def test_two_samples_of_one_language_do_not_differ(themed_space, build):
+    other = build(documents(themed(500, seed=1)))
+    assert lexspace.compare(themed_space, other).significant == 0
+    result = lexspace.compare(themed_space, other, "cat")
+    assert result.tested > 5 and result.significant == 0
+
+
+def test_swapped_words_rank_first(themed_space, build):
+    other = build(documents(themed(900, seed=1, swap=("cat", "plum"))))
+    first = lexspace.compare(themed_space, other).words.head(2)
+    assert set(first["word"]) == {"cat", "plum"} and first["significant"].all()
+
+    result = lexspace.compare(themed_space, other, "cat")
+    ripe = result.collocates.filter(collocate="ripe").row(0, named=True)
+    assert (ripe["side"], ripe["significant"], ripe["count_a"], ripe["example_a"]) == ("b", True, 0, None)
+    assert ripe["per_million_b"] == pytest.approx(1e6 * ripe["count_b"] / other.info().tokens)
+    assert "cat" in ripe["example_b"]["text"]
+
+
+def test_one_documents_obsession_is_not_significant(themed_space, build):
+    burst = "# newdoc id = burst\n" + conllu(*["grey/ADJ/2/amod cat/NOUN/0/root"] * 25)
+    text = documents(themed(900, seed=1)) + burst
+    for sentences in (True, False):
+        result = lexspace.compare(themed_space, build(text, sentences=sentences), "cat")
+        assert result.by_document == sentences
+        assert result.collocates.filter(collocate="grey")["significant"].item() != sentences
+
+
+def test_spaces_without_a_common_context_are_refused(build):
+    text = conllu(*themed(30))
+    with pytest.raises(lexspace.LexspaceError, match="share no contexts"):
+        lexspace.compare(build(text), build(text, contexts="window"))
