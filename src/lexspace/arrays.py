@@ -1,18 +1,15 @@
 """Names for array types, and the few array idioms that several layers share."""
 
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 Ints: TypeAlias = NDArray[Any]
 Floats: TypeAlias = NDArray[Any]
 Bools: TypeAlias = NDArray[np.bool_]
 Bytes: TypeAlias = NDArray[np.uint8]
-Matrix: TypeAlias = "Floats | csr_array"
+Matrix: TypeAlias = Any  # a NumPy array or a SciPy csr_array
 
 
 def offsets(sizes: Ints) -> Ints:

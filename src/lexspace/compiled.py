@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
@@ -11,19 +12,20 @@ from lexspace.progress import log
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_njit: Any = partial(numba.njit, error_model="numpy", no_cfunc_wrapper=True)
+
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls."""
-    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    dispatcher = _njit(nogil=True)(function)
     with suppress(RuntimeError):  # no folder is writable, so each process compiles for itself
         dispatcher.enable_caching()
     return cast(Function, dispatcher)
 
 
-def helper(function: Function) -> Function:
+def helper(function: Function, **options: object) -> Function:
     """Compile a function that only kernels call. It allocates nothing, which spares its arrays reference counts."""
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False, "forceinline": True}
-    return cast(Function, numba.njit(error_model="numpy", **options)(function))
+    return cast(Function, _njit(no_cpython_wrapper=True, _nrt=False, forceinline=True, **options)(function))
 
 
 class _Announcer(event.Listener):

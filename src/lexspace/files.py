@@ -11,7 +11,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any, TypeAlias
+from typing import IO, Any, TypeAlias, cast
 
 import zstandard
 
@@ -117,7 +117,7 @@ def writing(path: PathLike) -> Iterator[IO[bytes]]:
         else:
             # gzip would record the time and the scratch name, and equal output should be equal bytes.
             with gzip.GzipFile("", "wb", 6, raw, mtime=0) if opener is gzip.open else opener(raw, "wb") as file:
-                yield file
+                yield cast(IO[bytes], file)
 
 
 def protect_inputs(output: PathLike, inputs: Iterable[object]) -> None:

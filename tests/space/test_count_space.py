@@ -115,7 +115,7 @@ def test_lookup(tmp_path):
         "New York/PROPN",
     ]
     assert "cat/VERB" not in space
-    with pytest.raises(KeyError, match="Did you mean: turkey|Did you mean: Turkey"):
+    with pytest.raises(KeyError, match=r"Did you mean: [Tt]urkey"):
         space["turky"]
 
 

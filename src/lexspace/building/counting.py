@@ -3,7 +3,6 @@
 import json
 import secrets
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -41,23 +40,18 @@ def count_shard(settings: Settings, folder: Path, part_bytes: int, shard: Shard)
 
 def _groups(shard: Shard, part_bytes: int, encoding: str | None) -> Iterator[list[Piece]]:
     """Pieces that can be read as one batch."""
-    if shard.piece and shard.span:
-        piece, (start, stop) = shard.piece, shard.span
-        if not piece.data:
-            with piece.path.open("rb") as file:
-                file.seek(start)
-                piece = replace(piece, data=file.read(stop - start))
-        yield [piece]
+    if shard.piece:
+        yield [shard.piece]
         return
     group: list[Piece] = []
     size = 0
     for source in shard.sources:
         for piece in pieces(source.path, source.layout, part_bytes, encoding):
-            if group and (piece.start or piece.layout != group[0].layout or size + len(piece.data) > part_bytes):
+            if group and (piece.start or piece.layout != group[0].layout or size + piece.size > part_bytes):
                 yield group
                 group, size = [], 0
             group.append(piece)
-            size += len(piece.data)
+            size += piece.size
     if group:
         yield group
 
@@ -102,12 +96,13 @@ def _count_part(group: list[Piece], settings: Settings, folder: Path) -> Part:
         name=folder.name,
         sentences=len(batch.bounds) - 1,
         skipped=batch.skipped,
-        without_lemma=0
-        if lemmatised.all()
-        else int(np.bincount(batch.type_ids, minlength=len(lemmatised))[~lemmatised].sum()),
+        without_lemma=int(np.count_nonzero(~lemmatised[batch.type_ids])),
         arcs=len(found.arcs),
         relations={str(number): found.relations[number] for number in np.flatnonzero(used)},
-        spans=[Span(str(p.path), p.start, *token_bounds[at : at + 2], opened.get(at, 0)) for at, p in enumerate(group)],
+        spans=[
+            Span(str(p.path), p.start, token_bounds[at], token_bounds[at + 1], opened.get(at, 0))
+            for at, p in enumerate(group)
+        ],
         metadata=seen,
         size=sum(file.stat().st_size for file in folder.rglob("*.*")),
     )

@@ -118,13 +118,14 @@ def _write_run(numbering: Numbering, column_starts: Ints, relations: Ints, cuts:
 def _sum_block(numbering: Numbering, places: Ints, cuts: Ints, number: type, block: int) -> tuple[Ints, Ints, Ints]:
     bounds = offsets(places[:, block + 1] - places[:, block])
     entries = np.empty(bounds[-1], np.int64)
-    for part in np.flatnonzero(np.diff(bounds)):
+    for part in np.flatnonzero(np.diff(bounds)).tolist():
         with numbering.run_file(part).open("rb") as file:
             file.seek(8 * places[part, block])
             file.readinto(entries[bounds[part] : bounds[part + 1]].data)
     entries.sort()
     sizes = np.zeros(cuts[block + 1] - cuts[block], np.int64)
-    columns, counts = np.empty(len(entries), np.uint32), np.empty(len(entries), number)
+    columns = np.empty(len(entries), np.uint32)
+    counts: Ints = np.empty(len(entries), number)
     cells = _sum(entries, cuts[block] % (1 << _ROW_BITS), sizes, columns, counts)
     return sizes, columns[:cells], counts[:cells]
 

@@ -3,7 +3,7 @@
 import json
 import shutil
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,7 +40,10 @@ class Shard:
     sources: list[Source]
     weight: int
     piece: Piece | None = None
-    span: tuple[int, int] | None = None
+
+    @property
+    def span(self) -> list[int]:
+        return [self.piece.start, self.piece.size] if self.piece else []
 
     @property
     def stamps(self) -> list[str]:
@@ -82,7 +85,7 @@ class Counted:
 
     settings: str
     stamps: list[str]
-    span: tuple[int, int] | None
+    span: list[int]  # the start and size of a piece; empty for whole files
     weight: int
     parts: list[Part]
 
@@ -96,7 +99,7 @@ class Counted:
         try:
             record = json.loads(path.read_text())
             parts = [Part(**part | {"spans": [Span(*span) for span in part["spans"]]}) for part in record["parts"]]
-            counted = cls(**record | {"parts": parts, "span": record["span"] and tuple(record["span"])})
+            counted = cls(**record | {"parts": parts})
         except (ValueError, TypeError, KeyError):
             return None
         whole = all(sum(f.stat().st_size for f in (path.parent / p.name).rglob("*.*")) == p.size for p in parts)
@@ -108,14 +111,14 @@ def plan(
 ) -> Iterator[Shard | Counted]:
     """The corpus as shards to count, and shards that are counted already. Leftovers in `folder` are removed."""
     waiting = {source.stamp for source in sources}
-    spans: dict[tuple[str, tuple[int, int]], Counted] = {}
+    spans: dict[tuple[object, ...], Counted] = {}
     finished, kept = [], set()
     for path in sorted(folder.glob("[!.]*.json")):
         counted = Counted.read(path)
         if counted and counted.settings == settings and waiting.issuperset(counted.stamps):
             kept |= {path.name, *(part.name for part in counted.parts)}
             if counted.span:
-                spans[counted.stamps[0], counted.span] = counted
+                spans[counted.stamps[0], *counted.span] = counted
             else:
                 waiting.difference_update(counted.stamps)
                 finished.append(counted)
@@ -132,8 +135,8 @@ def plan(
             continue
         # Only one core can decompress a file, so a compressed one is shared out only if it is much of the corpus.
         if source.weight > part_bytes and (not source.compressed or 8 * source.weight > total):
-            for shard in _split(source, part_bytes, encoding):
-                yield spans.get((source.stamp, shard.span or (0, 0)), shard)
+            for piece in pieces(source.path, source.layout, part_bytes, encoding):
+                yield spans.get((source.stamp, piece.start, piece.size)) or Shard([source], piece.size, piece)
             continue
         if pack and weight + source.weight > part_bytes:
             yield Shard(pack, weight)
@@ -142,10 +145,3 @@ def plan(
         weight += source.weight
     if pack:
         yield Shard(pack, weight)
-
-
-def _split(source: Source, part_bytes: int, encoding: str | None) -> Iterator[Shard]:
-    for piece in pieces(source.path, source.layout, part_bytes, encoding):
-        size = len(piece.data)
-        seekable = not (source.compressed or encoding)  # then the worker reads the bytes itself
-        yield Shard([source], size, replace(piece, data=b"") if seekable else piece, (piece.start, piece.start + size))

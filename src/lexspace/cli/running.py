@@ -2,6 +2,7 @@
 
 import errno
 import gc
+import gc
 import io
 import logging
 import os
@@ -26,6 +27,7 @@ def main(argv: list[str] | None = None) -> int:
         gc.set_threshold(100_000)  # or collections take a tenth of a short command, while libraries load
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    gc.set_threshold(50_000)  # the default spends a fifth of a short command on sweeping what the imports made
     command = typer.main.get_command(app)
     try:
         with _logging(), command.make_context("lexspace", list(argv or ["--help"])) as context:

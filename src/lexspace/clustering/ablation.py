@@ -52,9 +52,7 @@ def ablate(
     """Which contexts and weights matter for these words, whose classes must be given. Vectors are not reduced."""
     counted, listed = with_counts(load(space), "an ablation"), read_word_list(words)
     if not listed.classes or len(set(listed.classes)) < 2:
-        raise LexspaceError(
-            "an ablation scores clusters, so the word list needs a second column with two classes or more."
-        )
+        raise LexspaceError("an ablation scores clusters, so the list needs a second column with two classes or more.")
     if seeds < 1 or seed < 0:
         raise LexspaceError(
             f"an ablation needs one seed or more, and none that is negative, not {seeds} from {seed} on."

@@ -4,9 +4,9 @@ Rows come as a Gram matrix, dense or sparse. Several solutions are refined side 
 serves all the trials of a bisection.
 """
 
+from functools import partial
 from typing import NamedTuple
 
-import numba
 import numpy as np
 
 from lexspace.arrays import Floats, Ints
@@ -38,7 +38,7 @@ def _add(rows: Packed, row: int, sums: Floats, lane: int, sign: float) -> None:
             sums[lane, column] += factor * rows.table[row, column]
 
 
-@numba.njit(fastmath={"reassoc", "contract"}, no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False)
+@partial(helper, fastmath={"reassoc", "contract"})  # so that the sums can use vector instructions
 def _products(rows: Packed, row: int, sums: Floats, products: Floats) -> None:
     """The row's product with each cluster's sum."""
     if rows.form == SPARSE:

@@ -75,10 +75,11 @@ def read_batch(
 ) -> Batch:
     """Read pieces that share a layout."""
     layout = pieces[0].layout
-    starts = offsets(np.array([len(piece.data) + 2 for piece in pieces]))
-    ending = np.frombuffer(b"\n\n", np.uint8)
-    chunks = [chunk for piece in pieces for chunk in (np.frombuffer(piece.data, np.uint8), ending)]
-    data = np.concatenate([*chunks, np.zeros(PADDING, np.uint8)])
+    starts = offsets(np.array([piece.size + 2 for piece in pieces]))
+    data = np.empty(starts[-1] + PADDING, np.uint8)
+    for piece, start in zip(pieces, starts, strict=False):
+        piece.read_into(data[start : start + piece.size].data)
+    data[starts[1:] - 2] = data[starts[1:] - 1] = data[starts[-1] :] = ord("\n")
 
     def error(offset: int, cause: str) -> LexspaceError:
         at = int(np.searchsorted(starts, offset, "right")) - 1
@@ -125,7 +126,7 @@ def _scan(
             label_ids=np.empty(room, np.int32),
             heads=np.empty(room, np.int32),
             spaces=np.empty(room, np.uint8),
-            bounds=np.zeros(room + 1, np.int64),
+            bounds=np.empty(room + 1, np.int64),
             places=np.empty(room, np.int64),
             notes=np.empty((room // 4, 2), np.int64),
             totals=np.zeros(3, np.int64),

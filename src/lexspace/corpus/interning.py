@@ -1,6 +1,6 @@
 """Numbers for byte strings, in order of first sight, without a Python object for any of them."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -39,11 +39,11 @@ class Interner:
 
     def add(self, text: Bytes) -> Ints:
         """The number of each line of `text`."""
-        lines, known = np.count_nonzero(text == 10), self.strings.text()
+        lines, known = int(np.count_nonzero(text == 10)), self.strings.text()
         count, size = int(self.strings.used[0] + lines), len(known) + len(text)
         if count >= len(self.strings.starts) or size + PADDING > len(self.strings.pool):
             self.strings = Strings.with_room(count, 3 * size)
-            self._add(known, np.count_nonzero(known == 10))
+            self._add(known, int(np.count_nonzero(known == 10)))
         return self._add(text, lines)
 
     def _add(self, text: Bytes, lines: int) -> Ints:
@@ -69,7 +69,7 @@ def intern(table: Strings, data: Bytes, start: int, stop: int) -> int:
     slot = code & last
     while slots[slot]:
         if slots[slot] >> np.uint64(32) == code:
-            number = np.int64(slots[slot] & np.uint64(0xFFFFFFFF)) - 1
+            number: Any = np.int64(slots[slot] & np.uint64(0xFFFFFFFF)) - 1
             home = starts[number]
             if starts[number + 1] - home == size + 1:
                 difference = (eight_bytes(pool, home + whole) & tail_mask) ^ tail

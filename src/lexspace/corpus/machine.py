@@ -1,12 +1,14 @@
 """Portable machine operations that Numba lacks. Callers keep `PADDING` readable bytes past their data."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
+from numba import extending, types
 
 PADDING = 64
+intrinsic: Callable[[Any], Any] = extending.intrinsic
 
 
 def _load(context: Any, builder: Any, signature: Any, arguments: Any, kind: Any) -> Any:
@@ -17,7 +19,7 @@ def _load(context: Any, builder: Any, signature: Any, arguments: Any, kind: Any)
 @intrinsic
 def eight_bytes(typing: Any, data: Any, at: Any) -> Any:
     """`data[at : at + 8]` as one little-endian number."""
-    return types.uint64(data, types.int64), lambda *call: _load(*call, ir.IntType(64))
+    return types.uint64(data, types.int64), partial(_load, kind=ir.IntType(64))
 
 
 @intrinsic

@@ -5,11 +5,12 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 
 from lexspace.corpus.layout import Layout
 from lexspace.errors import LexspaceError, at_line
-from lexspace.files import reading
+from lexspace.files import compression, reading
 
 _CONLL_END = re.compile(rb"\n(?!#|1-|0\.|\xef\xbb\xbf)[^\n]*\n(?=(?:#[^\n]*\n)*+1[\t-])")
 _VERTICAL_END = re.compile(rb"\n(?:</[sS]>)?\r?\n|\n(?=<[sS][ >])")
@@ -23,8 +24,66 @@ class Piece:
     path: Path
     layout: Layout
     start: int  # counted in the file's bytes after decompression, as UTF-8
-    data: bytes
-    header: bytes = b""  # the lines that opened the document which this piece continues
+    size: int
+    header: bytes  # the lines that opened the document which this piece continues
+    data: bytes | None  # None if the bytes stand in the file as they are, where any worker can read them
+
+    def read_into(self, buffer: memoryview) -> None:
+        if self.data is not None:
+            buffer[:] = self.data
+            return
+        with self.path.open("rb") as file:
+            file.seek(self.start)
+            if file.readinto(buffer) != self.size:
+                raise LexspaceError(f"{self.path} changed while it was being read. Run the command again.")
+
+
+def pieces(path: Path, layout: Layout, size: int, encoding: str | None) -> Iterator[Piece]:
+    """Cut a file at the first end of a sentence after every `size` bytes."""
+    ending = _UNMARKED_END if layout.unmarked else _VERTICAL_END if layout.vertical else _CONLL_END
+    start, header = 0, b""
+
+    def to_sentence_end(read: Callable[[int], bytes]) -> tuple[bytes, bytes]:
+        tail = b""
+        while not (found := ending.search(tail)) and (more := read(max(len(tail), min(size, 1 << 14)))):
+            tail += more
+            if len(tail) > _LONGEST_UNBROKEN:
+                cause = f"no sentence ends in the next {_LONGEST_UNBROKEN >> 20} MB. Is this a corpus file?"
+                raise at_line(path, line_number(path, start + size, encoding), cause)
+        return (tail[: found.end()], tail[found.end() :]) if found else (tail, b"")
+
+    if encoding or compression(path):
+        with _utf8(path, encoding) as read:
+            data = read(size)
+            while data:
+                tail, rest = to_sentence_end(read)
+                data += tail
+                yield Piece(path, layout, start, len(data), header, data)
+                if following := rest + read(size):
+                    header = _open_document(data, 0, len(data), header, layout.vertical, top=not start)
+                start, data = start + len(data), following
+        return
+
+    total = path.stat().st_size
+    while total - start > size:
+        with path.open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as mapped:
+            file.seek(start + size)
+            stop = start + size + len(to_sentence_end(file.read)[0])
+            piece = Piece(path, layout, start, stop - start, header, None)
+            start, header = stop, _open_document(mapped, start, stop, header, layout.vertical, top=not start)
+        yield piece
+    if start < total:
+        yield Piece(path, layout, start, total - start, header, None)
+
+
+def line_number(path: Path, offset: int, encoding: str | None) -> int:
+    """The line that holds a byte. Only an error needs it, so nothing else counts lines."""
+    lines = 1
+    with _utf8(path, encoding) as read:
+        while offset > 0 and (data := read(1 << 24)):
+            lines += data.count(b"\n", 0, offset)
+            offset -= len(data)
+    return lines
 
 
 @contextmanager
@@ -40,57 +99,33 @@ def _utf8(path: Path, encoding: str | None) -> Iterator[Callable[[int], bytes]]:
             raise LexspaceError(f"{path} is not in {encoding}: {error}. Pass another --encoding.") from None
 
 
-def pieces(path: Path, layout: Layout, size: int, encoding: str | None) -> Iterator[Piece]:
-    """Cut a file about every `size` bytes."""
-    ending = _UNMARKED_END if layout.unmarked else _VERTICAL_END if layout.vertical else _CONLL_END
-    start, header = 0, b""
-    with _utf8(path, encoding) as read:
-        data = read(size)
-        while data:
-            cut, rest = len(data), b""
-            if cut >= size:
-                # Read on to the end of the sentence.
-                tail = b""
-                while not (found := ending.search(tail)) and (more := read(max(len(tail), min(size, 1 << 14)))):
-                    tail += more
-                    if len(tail) > _LONGEST_UNBROKEN:
-                        cause = f"no sentence ends in the next {_LONGEST_UNBROKEN >> 20} MB. Is this a corpus file?"
-                        raise at_line(path, line_number(path, start + cut, encoding), cause)
-                end = found.end() if found else len(tail)
-                data, rest = data + tail[:end], tail[end:]
-            yield Piece(path, layout, start, data, header)
-            following = rest + read(size)
-            if following:
-                header = _open_document(data, header, layout.vertical, first=start == 0)
-            start, data = start + len(data), following
+def _open_document(data: bytes | mmap, start: int, stop: int, earlier: bytes, vertical: bool, top: bool) -> bytes:
+    """The header of the document that is still open at the end of `data[start:stop]`."""
 
+    def line_start(at: int) -> int:
+        return max(data.rfind(b"\n", start, at) + 1, start)
 
-def line_number(path: Path, offset: int, encoding: str | None) -> int:
-    """The line that holds a byte. Only an error needs it, so nothing else counts lines."""
-    lines = 1
-    with _utf8(path, encoding) as read:
-        while offset > 0 and (data := read(1 << 24)):
-            lines += data.count(b"\n", 0, offset)
-            offset -= len(data)
-    return lines
+    def last_line(text: bytes, *openings: bytes) -> int:
+        """Where the last line starts that holds `text` right after one of `openings`, or -1."""
+        at = stop
+        while (at := data.rfind(text, start, at)) >= 0:
+            if data[line_start(at) : at].strip(b"\xef\xbb\xbf \t") in openings:
+                return line_start(at)
+            at = line_start(at) + 16 if at - line_start(at) > 16 else at
+        return -1
 
-
-def _open_document(data: bytes, earlier: bytes, vertical: bool, first: bool) -> bytes:
-    """The header of the document that is still open at the end of `data`."""
     if vertical:
         tags = []
         for name in (b"doc", b"text"):
-            lines = re.findall(rb"(?m)^(?:\xef\xbb\xbf)?</?%b[ >].*\n" % name, earlier + data[: data.find(b"\n") + 1])
-            at = max(data.rfind(b"\n<%b%b" % (slash, name)) for slash in (b"", b"/")) + 1
-            tags.append((at, data[at : data.find(b"\n", at) + 1] if at else b"".join(lines[-1:])))
+            if (at := max(last_line(b"<" + name, b""), last_line(b"</" + name, b""))) >= 0:
+                tags.append((at, data[at : data.find(b"\n", at) + 1]))
+            elif found := re.search(rb"(?m)^(\xef\xbb\xbf)?\s*</?%b.*\n" % name, earlier):
+                tags.append((found.start() - len(earlier), found[0]))
         return b"".join(line for _, line in sorted(tags))
-    at = data.rfind(b"newdoc")
-    while at >= 0 and data[data.rfind(b"\n", 0, at) + 1 : at].strip(b"\xef\xbb\xbf \t") != b"#":
-        at = data.rfind(b"newdoc", 0, at)
-    if at < 0 and not first:
+    if (at := last_line(b"newdoc", b"#")) < 0 and not top:
         return earlier
-    at = data.rfind(b"\n", 0, max(at, 0)) + 1
-    while at and data[(above := data.rfind(b"\n", 0, at - 1) + 1)] == ord("#"):
-        at = above
+    at = max(at, start)
+    while at > start and data[line_start(at - 1) : at].lstrip(b"\xef\xbb\xbf").startswith(b"#"):
+        at = line_start(at - 1)
     block = _COMMENTS.match(data, at)
-    return block[0] if block else b""
+    return bytes(block[0]) if block else b""

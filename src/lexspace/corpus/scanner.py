@@ -128,7 +128,7 @@ def scan(data: Bytes, size: int, layout: Layout, span: tuple[int, int], skip_bad
     range_start = range_end = range_size = 0
     range_space = True
     ended = False
-    following = 0
+    following = out.bounds[0] = 0
     while following < size:
         start = following
         while eight_bytes(data, start) & np.uint64(0xFFFFFF) == _BOM:

@@ -99,9 +99,9 @@ def _compare_word(spaces: list[CountSpace], chosen: list[Bools], word: str, top:
     shown = both.head(top)
     columns = [shown.select("relation", "heading", "collocate", "side", "score", "p", "q", "significant", "log_ratio")]
     for side, space, entry, total in zip("ab", spaces, entries, (total_a, total_b), strict=True):
-        own = shown.select(relation=f"number_{side}", words=f"words_{side}", count=f"count_{side}")
+        listed = shown.select(relation=f"number_{side}", words=f"words_{side}", count=f"count_{side}")
         rates = {"per_million": pl.col("count") * per_million(space), "share": pl.col("count") / total}
-        table = own.select("count", **rates).with_columns(examples(space, entry.row, own))
+        table = listed.select("count", **rates).with_columns(examples(space, entry.row, listed))
         columns.append(table.select(pl.all().name.suffix(f"_{side}")))
     return Comparison(
         word, entries[0].pos, spaces[0].name, spaces[1].name, int(entries[0].frequency), int(entries[1].frequency),

@@ -108,6 +108,9 @@ def _occurrences(
             hits = np.arange(len(arcs.targets)) if ends is None else np.flatnonzero(np.isin(arcs.collocates, ends))
             targets = arcs.targets[hits]
         for at in range(skip, len(targets)):
-            other = (None, None) if relations is None else (int(arcs.ends[hits[at]]), int(arcs.relations[hits[at]]))
-            yield part, int(part.sentence_of(targets[at : at + 1])[0]), int(targets[at]), *other
+            place = part, int(part.sentence_of(targets[at : at + 1])[0]), int(targets[at])
+            if relations is None:
+                yield *place, None, None
+            else:
+                yield *place, int(arcs.ends[hits[at]]), int(arcs.relations[hits[at]])
         skip = max(0, skip - len(targets))

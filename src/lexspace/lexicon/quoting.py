@@ -1,7 +1,7 @@
 """Sentences as text, with a word and its collocate marked."""
 
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -10,7 +10,7 @@ from lexspace.space.counted import CountSpace
 from lexspace.space.text import TextPart
 
 SPANS = pl.List(pl.List(pl.Int64))
-QUOTE_SCHEMA = {"text": pl.String, "word_spans": SPANS, "collocate_spans": SPANS, "document": pl.String}
+QUOTE_SCHEMA: dict[str, Any] = {"text": pl.String, "word_spans": SPANS, "collocate_spans": SPANS, "document": pl.String}
 QUOTE = pl.Struct(QUOTE_SCHEMA)
 
 

@@ -70,7 +70,11 @@ class Counts:
         names = {at: f"totals_{name.lower()}" for at, name in enumerate(WORD_CLASSES)}
         return cls(
             Vocabulary(*(store.array(field.name) for field in fields(Vocabulary))),
-            *map(store.array, ("row_starts", "columns", "counts", "collocates", "relations")),
+            row_starts=store.array("row_starts"),
+            columns=store.array("columns"),
+            counts=store.array("counts"),
+            collocates=store.array("collocates"),
+            column_relations=store.array("relations"),
             totals={at: store.array(name) for at, name in names.items() if f"{name}.npy" in facts["files"]},
             relation_totals=np.array(facts["relation_totals"], float),
             relations=[defined[definition].marked(marker) for definition, marker in facts["relations"]],

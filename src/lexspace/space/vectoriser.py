@@ -63,7 +63,7 @@ class Vectoriser:
         indexes = [self.index(word_class, dense=True) for word_class in self.counts.totals]
         words, matrix = (np.concatenate([index[name] for index in indexes]) for name in ("words", "reduced"))
         order = np.argsort(-frequencies[words], kind="stable")
-        order = order[matrix.any(axis=1)[order]]
+        order = order[np.count_nonzero(matrix, axis=1)[order] > 0]
         return words[order], matrix[order]
 
     def reduced(self, words: Ints, unit: "csr_array") -> Floats:
