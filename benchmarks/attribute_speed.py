@@ -3,18 +3,17 @@
 python benchmarks/attribute_speed.py --data DIR [--quick]
 """
 
-import argparse
 import resource
 import sys
 import time
 import warnings
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
-from pathlib import Path
 
 import numpy as np
 import polars as pl
 from attributes import Countries
+from common import options
 
 import lexspace
 from lexspace.arrays import unit_rows
@@ -68,10 +67,7 @@ def large_table(work, entities):
 def main():
     from sklearn.linear_model import RidgeCV
 
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--quick", action="store_true", help="a tenth of the rows, and narrower activations")
-    options = parser.parse_args()
+    given = options(__doc__, corpus=False)
     warnings.simplefilter("ignore")
     print("| Work | lexspace | scikit-learn | Ratio |\n| --- | --- | --- | --- |")
 
@@ -79,19 +75,19 @@ def main():
         print(f"| {work} | {ours:.2f} s | {theirs:.2f} s | {theirs / ours:.1f}x |", flush=True)
 
     # First, while this process is small: a child's peak memory counts from its parent's.
-    entities = 10_000 if options.quick else 100_000
+    entities = 10_000 if given.quick else 100_000
     for name, work in (("probe", probe), ("fill", fill_table)):
         with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
             taken, peak = fresh.submit(large_table, work, entities).result()
         print(f"| `{name}`, {entities:,} x 300 x 100 | {taken:.1f} s, {peak:.1f} GB | | |", flush=True)
 
-    path, space = options.data / "entities" / "countries.tsv.gz", lexspace.load("spacy:en_core_web_lg")
+    path, space = given.data / "entities" / "countries.tsv.gz", lexspace.load("spacy:en_core_web_lg")
     countries = Countries(space, path)
     problem = countries.vectors, countries.values, countries.binary, random_split(np.arange(len(countries.names)), 0)
     race("DIST2REF, Countries", seconds(dist2ref, *problem), seconds(logistic_loop, *problem))
     print(f"| `probe`, Countries, one split | {seconds(probe, space, path):.2f} s | | |", flush=True)
 
-    shape = (4000, 1024) if options.quick else (40_000, 4096)
+    shape = (4000, 1024) if given.quick else (40_000, 4096)
     problem = planted(*shape, 20)
     peer = RidgeCV(np.logspace(-1, 6, 8), alpha_per_target=True)
     race(f"Ridge, {shape[0]:,} x {shape[1]:,}", seconds(fit_ridge, *problem), seconds(peer.fit, *problem))

@@ -5,12 +5,12 @@
 `figures` returns the same numbers as data frames.
 """
 
-import argparse
 import warnings
 from pathlib import Path
 
 import numpy as np
 import polars as pl
+from common import options, table
 
 import lexspace
 from lexspace.attributes.entities import read_entities
@@ -47,11 +47,11 @@ class Countries:
     """The table as a matrix, in which cells can be hidden and columns added."""
 
     def __init__(self, space, path):
-        table = read_entities(find_layout(read_table(path)), (), {}, 15, reserved=(), filling=False)
-        found = space.vectors(table.names)
+        entities = read_entities(find_layout(read_table(path)), (), {}, 15, reserved=(), filling=False)
+        found = space.vectors(entities.names)
         self.names, self.vectors = found.names, found.matrix
-        self.values = table.values[np.isin(table.names, self.names)]
-        self.attributes, self.binary = table.attributes, table.binary
+        self.values = entities.values[np.isin(entities.names, self.names)]
+        self.attributes, self.binary = entities.attributes, entities.binary
         self.space = lexspace.Space.from_arrays(self.names, self.vectors)
 
     def frame(self, values):
@@ -67,7 +67,7 @@ class Countries:
 
 
 def support(countries, repeats):
-    rows, table, size = [], countries.frame(countries.values), len(countries.names)
+    rows, frame, size = [], countries.frame(countries.values), len(countries.names)
     for seed in range(repeats):
         random = np.random.default_rng(seed)
         draws = {
@@ -76,13 +76,13 @@ def support(countries, repeats):
             "skewed": lambda size, r=random: r.lognormal(0, 3, size),
         }
         noise = {f"noise::{name}{n}": draw(size=size) for name, draw in draws.items() for n in range(10)}
-        found = probe(countries.space, table.with_columns(**noise), seed=seed).attributes
+        found = probe(countries.space, frame.with_columns(**noise), seed=seed).attributes
         shuffled = lexspace.Space.from_arrays(random.permutation(countries.names), countries.vectors)
         for case, attributes in {
             "latitude, fertility rate, GDP per capita": found.filter(pl.col("name").is_in(EXPECTED)),
             "all real attributes": found.filter(pl.col("group") != "noise"),
             "random columns": found.filter(pl.col("group") == "noise"),
-            "names shuffled": probe(shuffled, table, seed=seed).attributes,
+            "names shuffled": probe(shuffled, frame, seed=seed).attributes,
         }.items():
             rows.append({"case": case, "tested": attributes.height, "supported": attributes["supported"].sum()})
     return pl.DataFrame(rows).group_by("case", maintain_order=True).sum()
@@ -142,24 +142,21 @@ def filling(countries, splits):
                 alone = DefaultModel(countries.vectors[whole], shown[whole], countries.binary)
                 near = impute_with(KNNImputer(keep_empty_features=True), countries, shown)
                 rivals[case] = numbers, {"KNNImputer": near, "vectors alone": alone.predict(countries.vectors)}
-                if seed == 0:  # it takes longer than all the rest
-                    imputer = IterativeImputer(max_iter=1, skip_complete=True, keep_empty_features=True, random_state=0)
-                    iterated = impute_with(imputer, countries, shown)
-                    rivals["whole groups, first split"] = numbers, {"fill": value, "IterativeImputer": iterated}
+                # On all 950 columns at once it takes minutes, and overfits.
+                imputer = IterativeImputer(
+                    n_nearest_features=30, skip_complete=True, keep_empty_features=True, random_state=seed
+                )
+                rivals[case][1]["IterativeImputer"] = impute_with(imputer, countries, shown)
             for name, (cells, methods) in rivals.items():
                 rows += [{"case": name, "method": m, "nrs": countries.nrs(each, cells)} for m, each in methods.items()]
     return pl.DataFrame(rows).group_by("case", "method", maintain_order=True).mean()
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--quick", action="store_true", help="one split, not ten")
-    options = parser.parse_args()
-    style = {"tbl_formatting": "MARKDOWN", "tbl_hide_column_data_types": True, "tbl_hide_dataframe_shape": True}
-    with pl.Config(**style, tbl_rows=-1, tbl_cols=-1, tbl_width_chars=200, fmt_str_lengths=60, float_precision=3):
-        for table in figures(options.data, 1 if options.quick else 10).values():
-            print(table, end="\n\n")
+    given = options(__doc__, corpus=False)
+    for frame in figures(given.data, 1 if given.quick else 10).values():
+        names = {"nrs": "NRS", "r2": "R²", "f1": "F1", "distance_r": "Distance r"}
+        print(table([names.get(name, name.capitalize()) for name in frame.columns], frame.rows()))
 
 
 if __name__ == "__main__":

@@ -5,7 +5,6 @@ compressed CoNLL-U; spaCy's does not. The text is that of the UD treebanks under
 --text (English, plain).
 """
 
-import argparse
 import gzip
 import lzma
 import subprocess
@@ -17,6 +16,7 @@ from itertools import cycle
 from pathlib import Path
 
 import spacy
+from common import options
 from threadpoolctl import threadpool_limits
 
 from lexspace.building.parsing import parse
@@ -90,14 +90,8 @@ def whole_run(source, workers):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--text", type=Path, help="English plain text to use in place of the treebank's")
-    parser.add_argument("--quick", action="store_true")
-    args = parser.parse_args()
+    args = options(__doc__, corpus=False)
     texts = {language: treebank_text(args.data / "treebanks" / name) for language, name in TREEBANKS.items()}
-    if args.text:
-        texts["en"] = list(paragraphs(args.text.read_text("utf-8").splitlines()))
 
     print("| Model | Tokens | `nlp.pipe`, tokens/s | lexspace, tokens/s | Ratio | Tokens identical |")
     print("| --- | --- | --- | --- | --- | --- |")

@@ -4,13 +4,13 @@ The vectors are seeded random numbers, written as gensim writes them, so `--data
 best of three runs in one process, after the libraries are imported. Ours includes the index of keys and a lookup.
 """
 
-import argparse
 import tempfile
 import time
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+from common import options
 from gensim.models import KeyedVectors
 
 import lexspace
@@ -37,10 +37,7 @@ def ours(path, wanted):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, help="accepted as by every benchmark, and not needed")
-    parser.add_argument("--quick", action="store_true")
-    rows = 10_000 if parser.parse_args().quick else 100_000
+    rows = 10_000 if options(__doc__, corpus=False).quick else 100_000
 
     vectors = KeyedVectors(DIMENSIONS)
     keys = [f"word{row}" for row in range(rows)]

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from lexspace.arrays import Bools, Floats, Ints, batches, largest
+from lexspace.corpus.tags import PROPN
 from lexspace.errors import LexspaceError
 from lexspace.results import Result
 from lexspace.space.counted import CountSpace
@@ -13,6 +14,7 @@ from lexspace.space.lookup import folded
 
 FALSE_DISCOVERIES = 0.01
 _PEERS = 301  # words of like frequency that say how much difference is usual
+_TAIL = 15  # degrees of freedom: between random halves of a corpus, changes have heavier tails than a normal curve
 _NAMED = 4
 
 
@@ -24,7 +26,7 @@ class Changes(Result):
     significant: int
     words: pl.DataFrame
     """word, pos, change (standard deviations above words of like frequency), difference (0 for the same company, 1 for
-    none in common), q, significant, frequency_a, frequency_b, and typical_a and typical_b: the contexts that tell most."""
+    none in common), q, significant, frequency_a, frequency_b, and the telling contexts typical_a, typical_b."""
 
 
 def q_values(p_values: Floats) -> Floats:
@@ -105,29 +107,36 @@ def changes(spaces: list[CountSpace], chosen: list[Bools], top: int) -> Changes:
     parts = np.split(pairs, batches(sizes[enough].sum(axis=1), 1 << 21)[1:-1])
     difference, error = np.concatenate([_difference(len(part), *aligned.cells(part)[:2]) for part in parts], axis=1)
 
-    change = _standardise(difference, error)
-    q = q_values(stdtr(8, -change))
+    change = np.zeros(len(pairs))
+    is_name = counts[0].vocabulary.pos[pairs[:, 0]] == PROPN  # names bunch in far fewer documents than other words
+    for peers in (is_name, ~is_name):
+        change[peers] = _standardise(difference[peers], error[peers])
+    q = q_values(stdtr(_TAIL, -change))
     best = largest(change, top)
     rows, values, columns = aligned.cells(pairs[best])
     lead = _residuals(rows, values)[0]
-    typical = {
-        f"typical_{name}": [
-            counts[side].context_names(own[largest(signed, _NAMED)]).to_list()
-            for row in range(len(best))
-            for keep in [(rows == row) & (lead * sign > 0)]
-            for own, signed in [(columns[side, keep], lead[keep] * sign)]
-        ]
-        for side, (name, sign) in enumerate([("a", 1), ("b", -1)])
-    }
+
+    def telling(side: int, row: int) -> list[str]:
+        lean = lead[rows == row] * (1 - 2 * side)
+        most = largest(lean, _NAMED)
+        return counts[side].context_names(columns[side, rows == row][most[lean[most] > 0]]).to_list()
+
+    typical = {f"typical_{name}": [telling(side, row) for row in range(len(best))] for side, name in enumerate("ab")}
     vocabulary = counts[0].vocabulary
     table = pl.DataFrame(
         {
-            "word": vocabulary.spell(pairs[best, 0]), "pos": vocabulary.tags(pairs[best, 0]),
-            "change": change[best], "difference": difference[best], "q": q[best], "significant": q[best] < FALSE_DISCOVERIES,
-            "frequency_a": frequencies[best, 0], "frequency_b": frequencies[best, 1], **typical,
+            "word": vocabulary.spell(pairs[best, 0]),
+            "pos": vocabulary.tags(pairs[best, 0]),
+            "change": change[best],
+            "difference": difference[best].clip(0, 1),
+            "q": q[best],
+            "significant": q[best] < FALSE_DISCOVERIES,
+            "frequency_a": frequencies[best, 0],
+            "frequency_b": frequencies[best, 1],
+            **typical,
         },
         schema_overrides=dict.fromkeys(typical, pl.List(pl.String)),
-    )  # fmt: skip
+    )
     return Changes(spaces[0].name, spaces[1].name, len(pairs), int((q < FALSE_DISCOVERIES).sum()), table)
 
 

@@ -12,9 +12,11 @@ from lexspace.results import Result
 from lexspace.space.base import Space
 from lexspace.space.counted import CountSpace, with_counts
 from lexspace.space.loading import load
-from lexspace.space.lookup import Match, word_class
+from lexspace.space.lookup import Entry, Match, word_class
 
 _MOST_PREPOSITIONS = 8
+_FREQUENT = 300  # occurrences
+_LEAST_SHARE = 0.002  # of a word's contexts
 _CLEAR_LEAD = 2  # in logDice: four times as typical
 
 
@@ -53,7 +55,7 @@ def sketch(
         return _contrast(counted, word, other, top, contexts)
     match = counted.find(word)
     entry = match.entries[0]
-    table = collocates(counted, entry.row, counted.counts.select(contexts))
+    table = _without_noise(counted, entry, contexts)
     table = table.filter(pl.col("count") >= _least_count(entry.frequency))
     table = table.sort("score", "collocate", descending=[True, False]).filter(
         pl.int_range(pl.len()).over("relation") < top
@@ -73,8 +75,7 @@ def _contrast(space: CountSpace, word: str, other: str, top: int, contexts: str 
     one, two = (match.entries[0] for match in matches)
     if word_class(one.pos) != word_class(two.pos):
         raise LexspaceError(f"{word!r} is {one.pos} and {other!r} is {two.pos}: a contrast needs one part of speech.")
-    chosen = space.counts.select(contexts)
-    left, right = (collocates(space, entry.row, chosen) for entry in (one, two))
+    left, right = (_without_noise(space, entry, contexts) for entry in (one, two))
     both = left.join(right, on=["relation", "collocate"], how="full", coalesce=True, suffix="_2")
     score, score_2 = pl.col("score"), pl.col("score_2")
     both = both.with_columns(pl.col("count", "count_2", "score", "score_2").fill_null(0)).with_columns(
@@ -105,9 +106,22 @@ def _contrast(space: CountSpace, word: str, other: str, top: int, contexts: str 
     return Contrast(word, other, one.pos, *frequencies, name_relations(space, table), _approximate(*matches))
 
 
+def _without_noise(space: CountSpace, entry: Entry, contexts: str | None) -> pl.DataFrame:
+    """A frequent word collects the parser's mistakes: stray relations, punctuation, and itself as its own equal."""
+    table = collocates(space, entry.row, space.counts.select(contexts))
+    if entry.frequency < _FREQUENT or contexts:
+        return table
+    equating = [at for at, relation in enumerate(space.counts.relations) if relation.equates]
+    return table.filter(
+        pl.col("total") >= _LEAST_SHARE * pl.col("count").sum(),
+        pl.col("collocate").str.contains(r"[^\p{P}]"),
+        ~(pl.col("relation").is_in(equating) & (pl.col("collocate").str.to_lowercase() == entry.spelling.lower())),
+    )
+
+
 def _least_count(frequency: float) -> int:
     """With plenty of evidence, what occurs once or twice is mostly the parser's mistake."""
-    return 1 + (frequency >= 300) + (frequency >= 3000)
+    return 1 + (frequency >= _FREQUENT) + (frequency >= 10 * _FREQUENT)
 
 
 def _arrange(space: CountSpace, table: pl.DataFrame, contexts: str | None) -> pl.DataFrame:

@@ -13,8 +13,7 @@ from lexspace.space.weights import WEIGHTS
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-_KIN_LABELS = {"conj", "pred", "appos"}
-_KIN_RELATIONS = {"as_X", "like_X", "include_X"}  # "birds such as swans"
+_EXEMPLIFYING = {"as_X", "like_X", "include_X"}  # "birds such as swans"
 _SELF = 0.3
 
 
@@ -29,10 +28,7 @@ class Features:
         self.counts, self.recipe = counts, recipe
         self.chosen = counts.select(recipe.contexts)
         self.width = counts.width + len(counts.vocabulary) * bool(recipe.kin)
-        kin = [
-            (len(r.labels) == 1 and r.labels[0] in _KIN_LABELS) or r.name in _KIN_RELATIONS for r in counts.relations
-        ]
-        self._kin = self.chosen & kin
+        self._kin = self.chosen & [relation.equates or relation.name in _EXEMPLIFYING for relation in counts.relations]
 
     def key(self) -> tuple[object, ...]:
         return self.chosen.tobytes(), self.recipe.weight, self.recipe.kin

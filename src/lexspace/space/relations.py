@@ -30,6 +30,11 @@ class Relation:
         d = definition
         return cls(d.name, d.heading, d.context, list(d.presets), d.family, labels, d.hidden, d.name)
 
+    @property
+    def equates(self) -> bool:
+        """Whether it joins things of one kind, as a list, a predicate or an apposition does."""
+        return list(self.labels) in (["conj"], ["pred"], ["appos"])
+
     def marked(self, marker: str) -> "Relation":
         """The relation for one preposition or label."""
         name, heading = self.name.replace("{}", marker.replace(" ", "_")), self.heading.replace("{}", marker)
