@@ -47,9 +47,7 @@ def main():
         )
     )
     scale = UKWAC / info.tokens
-    print(
-        f"Ten times the corpus took {costs[1].seconds / costs[0].seconds:.1f}x the time. At that rate, ukWaC's two billion"
-    )
+    print(f"That is {costs[1].seconds / costs[0].seconds:.1f}x the time. At the same rate, ukWaC's two billion")
     print(f"tokens take {scale * cost.seconds / 60:.0f} minutes and {scale * sizes[1] / 1e9:.0f} GB of disk.")
 
 

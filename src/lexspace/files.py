@@ -149,9 +149,12 @@ def data_files(inputs: Iterable[PathLike]) -> list[Path]:
 
 
 def _walk(top: Path) -> Iterator[Path]:
-    for folder, folders, names in os.walk(top):
-        if "space.json" in names or "work.lock" in names:
+    seen = set()  # links may lead in a circle
+    for folder, folders, names in os.walk(top, followlinks=True):
+        again = (real := Path(folder).resolve()) in seen
+        seen.add(real)
+        if again or "space.json" in names or "work.lock" in names:
             folders.clear()
             continue
-        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
+        folders[:] = [name for name in sorted(folders) if not name.startswith((".", "__MACOSX"))]
         yield from (Path(folder, name) for name in names if not (name.startswith(".") or _NOT_DATA.fullmatch(name)))

@@ -133,6 +133,16 @@ def test_a_treebanks_folder_is_counted_once(tmp_path, clean, caplog):
     assert "'a.txt'" in caplog.text
 
 
+def test_linked_files_and_folders_are_followed_once(tmp_path, clean):
+    for name in ("corpus", "store"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "blob").write_text(CLEAN)
+    (tmp_path / "store" / "named.conllu").symlink_to(tmp_path / "blob")
+    (tmp_path / "corpus" / "linked").symlink_to(tmp_path / "store")
+    (tmp_path / "corpus" / "loop").symlink_to(tmp_path / "corpus")
+    assert triples(lexspace.build(tmp_path / "corpus", tmp_path / "s", where="file=named")) == clean[0]
+
+
 VERTICAL = """<doc id="one" genre='R&amp;D'>
 <p>
 <s n="1">
@@ -164,6 +174,8 @@ def test_vertical_files(tmp_path):
     assert (
         triples(build_text(tmp_path, swapped, "corpus.vert", contexts="window", columns="lemma,pos,word")) == expected
     )
+    lempos = re.sub(r"(?m)^(.+\t.+\t.+)$", r"\1-x", VERTICAL)
+    assert triples(build_text(tmp_path, lempos, "corpus.vert", contexts="window")) == expected
     assert "cat" not in build_text(tmp_path, VERTICAL, "corpus.vert", contexts="window", where="genre=R&D")
 
 

@@ -71,16 +71,18 @@ def build(
     budget = Budget.of(memory, worker_count(workers))
     annotated, raw = _sort_files(given, settings)
 
+    files, needs_parser = len(annotated) + len(raw), bool(raw) or not given
+    if settings.encoding and annotated and raw:
+        raise LexspaceError("--encoding cannot serve both raw text and parsed files. Run `parse` on the text first.")
+
     with claim(Path(output)) as place:
-        if raw or not given:
+        if needs_parser:
             parsed = parse(
                 raw or texts, place.parses, model=model, workers=workers, scheduler=scheduler,
                 encoding=encoding, text_column=text_column, check=partial(_check_sample, settings),
             )  # fmt: skip
-            if settings.encoding and annotated:
-                raise LexspaceError("--encoding cannot serve both raw text and parsed files. Run `parse` first.")
-            annotated |= _sort_files(parsed.files, replace(settings, encoding=None, columns=None))[0]
             settings = replace(settings, encoding=None)
+            annotated |= _sort_files(parsed.files, replace(settings, columns=None))[0]
         sources = [Source.of(path, layout) for path, layout in annotated.items()]
         variants = _count(sources, settings, place, budget, scheduler)
         _review(variants.parts, settings)
@@ -99,8 +101,8 @@ def build(
             "built": {
                 "lexspace": __version__,
                 "contexts": sorted({preset for definition in settings.definitions for preset in definition.presets}),
-                "files": len(annotated) if not raw else len(raw) + len(annotated) - len(parsed.files),
-                "parser": Path(model).name if raw or not given else None,
+                "files": files,
+                "parser": Path(model).name if needs_parser else None,
                 "where": settings.where,
                 "targets": len(wanted) if wanted is not None else None,
                 "names": len(listed.spellings),
@@ -132,10 +134,11 @@ def _sort_files(inputs: Iterable[PathLike], settings: Settings) -> tuple[dict[Pa
     """The tagged or parsed files, with their layouts, and the files of raw text."""
     annotated: dict[Path, Layout] = {}
     raw: dict[Path, None] = {}
+    seen = set()
     for given in inputs:
-        layouts = {
-            path.resolve(): find_layout(path, settings.columns, settings.encoding) for path in data_files([given])
-        }
+        paths = [path for path in data_files([given]) if path.resolve() not in seen]
+        seen.update(path.resolve() for path in paths)
+        layouts = {path.absolute(): find_layout(path, settings.columns, settings.encoding) for path in paths}
         annotated |= {path: layout for path, layout in layouts.items() if layout}
         others = [path for path, layout in layouts.items() if not layout]
         if len(others) == len(layouts):

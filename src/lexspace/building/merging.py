@@ -4,7 +4,7 @@ Each part is first rewritten in the space's own numbering, as a run ordered by w
 of every run, sorted and summed.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -38,6 +38,7 @@ def merge(
 ) -> Merged:
     """Write the matrix into `target`. Rows that are not `wanted` add to the totals only. Progress adds up to 3."""
     contexts = _all_contexts(numbering, budget, advance)
+    budget.check(len(numbering.pos), len(contexts))
     if len(contexts) >> 32 or len(numbering.relations) >> _RELATION_BITS:
         raise LexspaceError("a space holds four billion contexts and 16 million relations at most.")
     collocates = (contexts >> _RELATION_BITS).astype(np.int32)
@@ -88,12 +89,9 @@ def _all_contexts(numbering: Numbering, budget: Budget, advance: Callable[[float
         words = numbering.words(part).astype(np.int64) << _RELATION_BITS
         return words[own >> 16] | numbering.relation_numbers(part)[own & 0xFFFF]
 
-    def gathered() -> Iterator[list[int]]:
-        sizes = [(numbering.folder(part) / "contexts.npy").stat().st_size // 8 for part in range(len(numbering.parts))]
-        return (list(range(*ends)) for ends in pairwise(batches(np.array(sizes), 2 * budget.block_cells)))
-
+    sizes = [(numbering.folder(part) / "contexts.npy").stat().st_size // 8 for part in range(len(numbering.parts))]
+    groups = [range(*ends) for ends in pairwise(batches(np.array(sizes), 2 * budget.block_cells))]
     found = [np.zeros(0, np.int64)]
-    groups = list(gathered())
     for more in run(lambda parts: distinct(np.concatenate([of_part(part) for part in parts])), groups, budget.workers):
         found.append(more)
         if sum(map(len, found[1:])) > max(len(found[0]), 8 * budget.block_cells):

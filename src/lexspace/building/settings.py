@@ -17,6 +17,7 @@ from lexspace.progress import log
 LARGEST_PART = 64 << 20
 _SMALLEST_PART = 2 << 20
 _LIBRARIES = 400 << 20  # what Python, NumPy, Numba and Polars take before any work is done
+_MEMORY_PER_WORD, _MEMORY_PER_CONTEXT = 350, 60
 _MEMORY_PER_BYTE = 12  # of a part, while it is counted
 
 
@@ -50,9 +51,15 @@ class Budget:
         total = _machine_memory() // 2 if memory is None else _bytes(memory)
         pieces = (total - _LIBRARIES) // (_MEMORY_PER_BYTE * _SMALLEST_PART)
         if pieces < 1:
-            log.warning("A build needs about %d MB at least, which is more than --memory allows.", 500)
+            log.warning("A build needs about 500 MB at least, which is more than --memory allows.")
         workers = max(1, min(workers, pieces))
         return cls(total, workers, min(LARGEST_PART, _SMALLEST_PART << max(1, pieces // workers).bit_length() - 1))
+
+    def check(self, words: int, contexts: int) -> None:
+        """These two are held whole, whatever the budget."""
+        needed = _LIBRARIES + max(words * _MEMORY_PER_WORD, contexts * _MEMORY_PER_CONTEXT)
+        if needed > max(self.total, 2 * _LIBRARIES):
+            log.warning("This corpus's vocabulary takes about %.1f GB, more than --memory allows.", needed / 1e9)
 
     @property
     def block_cells(self) -> int:

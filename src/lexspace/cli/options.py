@@ -17,7 +17,7 @@ Recipe = Annotated[str | None, Option(metavar="NAME", help="How counts become ve
 Contexts = Annotated[
     str | None, Option(metavar="LIST", help="Presets, contexts or relations to use, such as VI,II or window.")
 ]
-Weight = Annotated[str | None, Option(metavar="NAME", help="count, t, t+, z+, g, ppmi or logdice.")]
+Weight = Annotated[str | None, Option(metavar="NAME", help="dpmi, ppmi, t, t+, z+, g, logdice or count.")]
 Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same result.")]
 
 Json = Annotated[bool, Option("--json", help="Print JSON.")]

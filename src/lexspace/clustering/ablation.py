@@ -67,7 +67,7 @@ def ablate(
 
     families = {definition.family for definition in defined}
     hints = [
-        f"The space has no {name} contexts, so their rows are left out. Build it with --contexts syntax,window,patterns."
+        f"The space has no {name} contexts, so their rows are left out. Build with --contexts syntax,window,patterns."
         for family, name in _FAMILY_NAMES.items()
         if family not in families
     ]

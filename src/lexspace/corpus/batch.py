@@ -11,7 +11,7 @@ from lexspace.arrays import Bools, Bytes, Ints, offsets
 from lexspace.corpus import scanner
 from lexspace.corpus.documents import Conditions, Stretch, meets, stretches
 from lexspace.corpus.interning import Strings
-from lexspace.corpus.layout import LONGEST_LINE, LONGEST_SENTENCE, Layout
+from lexspace.corpus.layout import LEMPOS, LONGEST_LINE, LONGEST_SENTENCE, Layout
 from lexspace.corpus.machine import PADDING
 from lexspace.corpus.pieces import Piece, line_number
 from lexspace.corpus.tags import ADJ, AUX, POS_OF_TAG, VERB, X
@@ -98,7 +98,9 @@ def read_batch(
     places, tokens = out.places[:sentences], out.bounds[sentences]
     piece_bounds = np.searchsorted(places, starts)
     try:
-        types = _type_table(out.types.text(), {name: at - span[0] for name, at in wanted.items() if at >= 0})
+        types = _type_table(
+            out.types.text(), {name: at - span[0] for name, at in wanted.items() if at >= 0}, layout.lempos
+        )
         labels = from_lines(out.labels.text()).to_list() or ["_"]
         found = _documents(pieces, data, out.notes[:notes], places, starts) if documents else []
     except UnicodeDecodeError:
@@ -137,12 +139,13 @@ def _scan(
         room *= 3
 
 
-def _type_table(text: Bytes, columns: dict[str, int]) -> pl.DataFrame:
+def _type_table(text: Bytes, columns: dict[str, int], lempos: bool) -> pl.DataFrame:
     fields = from_lines(text).str.split_exact("\t", max(columns.values())).struct.unnest()
     form, lemma, tag, xpos, feats = (
         pl.col(f"field_{columns[name]}") if name in columns else pl.lit("_")
         for name in ("form", "lemma", "tag", "xpos", "feats")
     )
+    lemma = lemma.str.replace(LEMPOS, "") if lempos else lemma
     given = ~lemma.is_in(["_", "", "<unknown>", "-PRON-", "@card@"])
     table = fields.with_columns(
         form=form,

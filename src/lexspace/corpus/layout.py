@@ -14,12 +14,22 @@ from lexspace.files import reading, suffix
 LONGEST_LINE = 1_000_000
 LONGEST_SENTENCE = 10_000
 MOST_COLUMNS = 64
+LEMPOS = "-[a-z]$"
 
 _CONLL_SUFFIXES = {".conllu", ".conll", ".conllx", ".conllup"}
 _VERTICAL_SUFFIXES = {".vrt", ".vert", ".vertical"}
 _TABLE_SUFFIXES = {".csv", ".jsonl", ".ndjson", ".json", ".parquet", ".xlsx"}
 _CONLLU = ["id", "form", "lemma", "pos", "xpos", "feats", "head", "deprel", "_", "misc"]
-_SYNONYMS = {"word": "form", "token": "form", "tag": "pos", "upos": "pos", "index": "id", "label": "deprel", "-": "_"}
+_SYNONYMS = {
+    "word": "form",
+    "token": "form",
+    "lempos": "lemma",
+    "tag": "pos",
+    "upos": "pos",
+    "index": "id",
+    "label": "deprel",
+    "-": "_",
+}
 _TOKEN_ID = re.compile(r"\d+([-.]\d+)?")
 
 
@@ -39,6 +49,7 @@ class Layout(NamedTuple):
     width: int
     vertical: bool
     unmarked: bool  # nothing but punctuation ends a sentence
+    lempos: bool = False  # lemmas carry their part of speech, as Sketch Engine's `dog-n` does
 
 
 _FIELDS = Layout._fields[:9]
@@ -73,14 +84,20 @@ def find_layout(path: Path, columns: str | None = None, encoding: str | None = N
     width = max(widths, key=lambda size: (widths[size], size))
     conll = not markup and width > 1 and _mostly([row[0] for row in rows], _TOKEN_ID.fullmatch)
     unmarked = not conll and all(lines[:-1]) and not any(re.match(r"</?s\b", line, re.I) for line in markup)
+
+    def laid_out(names: list[str]) -> Layout:
+        layout = _layout(names, not conll, unmarked)
+        lemmas = [row[layout.lemma] for row in rows if 0 <= layout.lemma < len(row)]
+        return layout._replace(lempos=_mostly(lemmas, re.compile(f".+{LEMPOS}").fullmatch))
+
     if columns and width > 1:
-        return _layout(_named(columns), not conll, unmarked)
+        return laid_out(_named(columns))
     if conll and (suffix(path) == ".conllu" or 10 in widths):
         return _layout(_CONLLU + ["_"] * (width - 10) * (suffix(path) != ".conllu"), False, False)
     usual = [row for row in rows if len(row) == width]
     names = _conll_columns(usual) if conll else _vertical_columns(usual)
     if names and (expected or markup or _mostly([row[names.index("pos")] for row in usual], POS_OF_TAG.__contains__)):
-        return _layout(names, not conll, unmarked)
+        return laid_out(names)
     spaced = _mostly([row[0] for row in rows], re.compile(r"\d+( +\S+){5} +\d+( +\S+){3}").fullmatch)
     if not (expected or spaced or (markup and width > 1)):
         return None
@@ -142,4 +159,4 @@ def _layout(names: list[str], vertical: bool, unmarked: bool) -> Layout:
         raise LexspaceError(f"a corpus file may have {MOST_COLUMNS} columns at most, not {len(names):,}.")
     at = [names.index(name) if name in names else -1 for name in _FIELDS]
     needed = max(at[:-1]) + 1
-    return Layout._make([*at, needed, needed if vertical else len(names), vertical, unmarked and at[0] < 0])
+    return Layout._make([*at, needed, needed if vertical else len(names), vertical, unmarked and at[0] < 0, False])

@@ -15,7 +15,7 @@ from lexspace.arrays import Floats
 from lexspace.space.storage import Store, save_arrays
 
 Arrays = dict[str, Floats]
-_KEPT = 24
+_KEPT = 16
 
 
 class Cache:
