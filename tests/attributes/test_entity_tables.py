@@ -145,3 +145,12 @@ def test_a_world_bank_file_gains_one_row_for_a_missing_indicator(write):
     assert filled.row(-1)[:4] == ("Land da", "DAX", "gdp", "X.GDP")
     assert [float(cell) for cell in filled.row(-1)[4:7]] == pytest.approx(SERIES[30][2:], abs=100)
     assert filled["predicted"][-1] == "2000|2001|2002"
+
+
+def test_a_row_of_units_is_no_entity(tmp_path):
+    rows = [f"town{at},{at},{'' if at == 9 else 2 * at + 1}" for at in range(40)]
+    (tmp_path / "t.csv").write_text("\n".join(["name,area,people", ",km2,thousands", *rows]))
+    result = fill_table(tmp_path / "t.csv")
+    assert result.cells["entity"].to_list() == ["town9"]
+    assert result.table.row(0)[:3] == (None, "km2", "thousands")
+    assert abs(float(result.table["people"][10]) - 19) < 4

@@ -120,6 +120,11 @@ def test_a_case_stands_in_for_a_preposition(tmp_path):
     assert contexts_of(space, "asua") == {"X_ine:talo"}
 
 
+def test_a_bare_noun_after_its_head_is_a_genitive(tmp_path):
+    space = build_text(tmp_path, conllu("Auge/NOUN/0/root des/DET/3/det Menschen=Mensch/NOUN/1/nmod"))
+    assert contexts_of(space, "Mensch") == {"possesses:Auge"}
+
+
 def test_names_and_particle_verbs_are_one_word(tmp_path):
     space = build_text(
         tmp_path,

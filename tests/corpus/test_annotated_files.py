@@ -98,7 +98,8 @@ def test_a_malformed_sentence_is_named_or_skipped(tmp_path, clean, small_parts, 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("", "empty"),
+        ("", "empty.*corpus.conllu"),
+        (CLEAN.replace("\n", "\r"), "carriage return alone"),
         ("<!DOCTYPE html><html>Not found</html>", "web page"),
         (gzip.compress(CLEAN.encode())[:-40], "truncated"),
         (zstandard.compress(CLEAN.encode())[:-20], "truncated"),

@@ -108,3 +108,8 @@ def test_bad_ratings_are_refused(file):
 )
 def test_names_of_lists_and_tables(file, text):
     assert read_names(file(text)) == ["Chad", "New Zealand"]
+
+
+def test_a_class_typed_in_another_case_is_the_same_class(file):
+    text = "```csv\nword,class\ncat,pet\ndog,Pet.\nice cream,food\nnull,food\ncat,pet\n```\n"
+    assert read_word_list(file(text)) == CLASSED

@@ -10,9 +10,9 @@ import polars as pl
 from lexspace.arrays import Bools, Floats, Ints
 from lexspace.attributes.kinds import KINDS, Parsed, parse_source
 from lexspace.attributes.layouts import Layout, Source, find_layout
-from lexspace.attributes.spellings import same_name, usual_spellings
 from lexspace.errors import LexspaceError, examples
 from lexspace.tables import read_table
+from lexspace.tables.spellings import same_name, usual_spellings
 
 LEAST_ENTITIES = 20
 MOST_CELLS = 200_000_000

@@ -7,11 +7,11 @@ import numpy as np
 import polars as pl
 
 from lexspace.arrays import Ints
-from lexspace.attributes.spellings import usual_spellings
 from lexspace.errors import LexspaceError, examples
 from lexspace.tables import Table
 from lexspace.tables.header import ENTITY_NAMES, PLACE_NAMES, WORD_NAMES, plain_name
 from lexspace.tables.numbers import is_number
+from lexspace.tables.spellings import usual_spellings
 
 MARK_COLUMN = "predicted"
 _ATTRIBUTE_NAMES = (
@@ -20,7 +20,7 @@ _ATTRIBUTE_NAMES = (
 )
 _VALUE_NAMES = ("value", "obsvalue", "object")
 _YEAR_NAMES = ("year", "time", "timeperiod")
-_FOOTER = re.compile(r"(grand )?totals?:?|```", re.I)
+_FOOTER = re.compile(r"(grand )?totals?:?", re.I)
 _YEAR_COLUMN = re.compile(r"(?:X|YR)?((?:1[5-9]|2[01])\d\d)(?: \[YR\d+\])?")
 
 
@@ -41,7 +41,7 @@ class Layout:
     """None if the rows are only numbered."""
     names: list[str]
     entity_of_row: Ints
-    """-1 for a note or a row of totals."""
+    """-1 for a note, or a row of units or totals."""
     sources: list[Source]
     mark_column: str
     """Where `fill` says which cells it predicted."""
@@ -79,11 +79,11 @@ def find_layout(table: Table, entity: str | None = None) -> Layout:
     if entity is None or not any(keys):
         spelt = table.text(entity) if entity else [None] * table.cells.height
         names = [name or f"row {row}" for row, name in enumerate(spelt, 1)]
-        rows = np.arange(len(names) - bool(_FOOTER.fullmatch(names[-1])))
-        owners = np.pad(rows, (0, len(names) - len(rows)), constant_values=-1)
-        return Layout(
-            table, entity, names[: len(rows)], owners, [Source(column, column, rows) for column in columns], mark
-        )
+        units = entity is not None and spelt[0] is None and not re.search(r"\b\d", str(table.cells[columns].row(0)))
+        first, stop = int(units), len(names) - bool(_FOOTER.fullmatch(names[-1]))
+        owners = np.pad(np.arange(stop - first), (first, len(names) - stop), constant_values=-1)
+        sources = [Source(column, column, np.arange(first, stop)) for column in columns]
+        return Layout(table, entity, names[first:stop], owners, sources, mark)
     return _keyed_layout(table, entity, [key for key in keys if key], headings, year, mark)
 
 

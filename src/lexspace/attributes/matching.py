@@ -9,12 +9,12 @@ import numpy as np
 from lexspace.arrays import Floats, Ints, Matrix
 from lexspace.attributes.entities import LEAST_ENTITIES
 from lexspace.attributes.layouts import Layout
-from lexspace.attributes.spellings import same_name
 from lexspace.errors import LexspaceError, examples
 from lexspace.space.base import Vectors
 from lexspace.space.loading import load
 from lexspace.space.recipe import Recipe
 from lexspace.tables import read_table
+from lexspace.tables.spellings import same_name
 
 _ROTATED_ROWS = 3000
 _HASHED_COLUMNS = 2048

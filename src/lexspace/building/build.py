@@ -85,7 +85,7 @@ def build(
             annotated |= _sort_files(parsed.files, replace(settings, columns=None))[0]
         sources = [Source.of(path, layout) for path, layout in annotated.items()]
         variants = _count(sources, settings, place, budget, scheduler)
-        _review(variants.parts, settings)
+        _review(variants.parts, settings, annotated)
         with progress("Merging", 4) as advance:
             numbering, keep = variants.number(place.staged, wanted)
             advance(1)
@@ -183,7 +183,7 @@ def _count(sources: list[Source], settings: Settings, place: Place, budget: Budg
     return variants
 
 
-def _review(parts: list[Part], settings: Settings) -> None:
+def _review(parts: list[Part], settings: Settings, files: Iterable[Path]) -> None:
     """Say what the user should know about the corpus, and refuse one that gave nothing."""
     tokens, arcs, skipped = (sum(getattr(part, name) for part in parts) for name in ("tokens", "arcs", "skipped"))
     if skipped:
@@ -193,8 +193,7 @@ def _review(parts: list[Part], settings: Settings) -> None:
             f"no sentence meets --where. The corpus has, for example: {examples(dict.fromkeys(seen), 8)}."
         )
     if not tokens:
-        files = examples({Path(span.path).name: 0 for part in parts for span in part.spans})
-        raise LexspaceError(f"the corpus is empty: there are no sentences in {files or 'its files'}.")
+        raise LexspaceError(f"the corpus is empty: there are no sentences in {examples(path.name for path in files)}.")
     if not arcs:
         raise LexspaceError(f"none of the contexts occurs in these {tokens:,} tokens. Try --contexts edges or window.")
     if 2 * sum(part.without_lemma for part in parts) > tokens:

@@ -8,7 +8,7 @@ from lexspace.arrays import Bytes, Ints
 from lexspace.compiled import helper, kernel
 from lexspace.contexts import schemes as role
 from lexspace.contexts.language import LABELS
-from lexspace.contexts.schemes import IS_BY, IS_GENITIVE, IS_GERUND, IS_PARTICIPLE, IS_RELATIVE
+from lexspace.contexts.schemes import HAS_CASE, IS_BY, IS_GENITIVE, IS_GERUND, IS_PARTICIPLE, IS_RELATIVE
 from lexspace.contexts.tree import COPULAR, PASSIVE, POSSESSOR, SUBORDINATE, content_tree, is_nominal
 from lexspace.corpus.tags import ADJ, ADV, VERB
 
@@ -116,7 +116,7 @@ def _connect(
                     genitive = flags[word] & POSSESSOR != 0
                     label = _label(roles[first], pos[word], pos[head], marker >= 0, by, genitive)
                     if label == PREP and marker < 0 and roles[first] == role.NOMINAL and is_nominal(pos[head]):
-                        label = GEN if traits[word] & IS_GENITIVE else COMPOUND if first < head else PREP
+                        label = _bare_nominal(traits[word], first < head)
                     count = _add(edges, count, head, word, label, marker if marker >= 0 else word)
 
             if subject >= 0 and (pos[word] == VERB or max(prepositions[word], prepositions[firsts[word]]) < 0):
@@ -131,6 +131,14 @@ def _connect(
                         break
                     member = previous[member]
     return count
+
+
+@helper
+def _bare_nominal(traits: int, precedes: bool) -> int:
+    """A noun that modifies another without a preposition. After its head, it is a genitive unless it says otherwise."""
+    if traits & IS_GENITIVE:
+        return GEN
+    return COMPOUND if precedes else PREP if traits & HAS_CASE else GEN
 
 
 @helper

@@ -53,8 +53,8 @@ _ROLES = {label: role for role, labels in _LABELS.items() for label in labels.sp
 
 (
     IS_COPULA, IS_HAVE, IS_PASSIVE_AUXILIARY, IS_PARTICIPLE, IS_GERUND,
-    IS_RELATIVE, IS_POSSESSIVE, IS_BY, IS_GENITIVE, IS_HYPHEN,
-) = (1 << bit for bit in range(10))  # fmt: skip
+    IS_RELATIVE, IS_POSSESSIVE, IS_BY, IS_GENITIVE, HAS_CASE, IS_HYPHEN,
+) = (1 << bit for bit in range(11))  # fmt: skip
 
 
 def roles(labels: list[str]) -> Ints:
@@ -78,6 +78,7 @@ def traits(types: pl.DataFrame) -> Ints:
         IS_POSSESSIVE: (tag == "POS") | pl.col("form").is_in(["'s", "’s", "'", "’"]),
         IS_BY: lemma.is_in(["by", "By"]),
         IS_GENITIVE: feats.str.contains("Case=Gen", literal=True),
+        HAS_CASE: feats.str.contains("Case=", literal=True),
         IS_HYPHEN: lemma == "-",
     }
     bits = pl.sum_horizontal(test.cast(pl.UInt16) * bit for bit, test in tests.items())

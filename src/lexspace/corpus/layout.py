@@ -67,6 +67,8 @@ def find_layout(path: Path, columns: str | None = None, encoding: str | None = N
         if suffix(path) in _CONLL_SUFFIXES | _VERTICAL_SUFFIXES:
             raise at_line(path, 1, "the file is in UTF-16, not UTF-8. Pass --encoding utf-16.")
         encoding = "utf-16"
+    if b"\r" in sample.rstrip() and b"\t" in sample and b"\n" not in sample:
+        raise at_line(path, 1, "the lines end in a carriage return alone. Save the file with LF or CRLF line ends.")
     lines = sample.decode(encoding or "utf-8", "replace").replace("\ufeff", "").split("\n")
     lines = [line.rstrip("\r ") for line in (lines[:-1] if len(sample) >= 1 << 15 and len(lines) > 1 else lines)]
     markup = [line for line in lines if re.fullmatch(r"<[^\t]*>", line)]

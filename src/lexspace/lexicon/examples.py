@@ -12,7 +12,7 @@ from lexspace.lexicon.quoting import QUOTE, quote
 from lexspace.space.counted import CountSpace
 from lexspace.space.text import TextPart
 
-_CANDIDATES = 100  # the first occurrences, of which the few of best length are read
+_CANDIDATES = 60  # the first occurrences, of which the few of best length are read
 _READ = 3
 _IDEAL_TOKENS = 12
 _CLUTTER = re.compile(r"[\d()\[\]{}<>|/\\=*\"“”:;]|(?<=\s)[A-Z]")

@@ -49,7 +49,7 @@ def split_cells(text: str, name: str) -> Grid:
         width=pl.col("text").str.count_matches(separator, literal=True) + 1,
     ).with_columns(
         # A lone # in a full row is a word, or the heading of a column of row numbers.
-        comment=pl.col("text").str.contains(r"^\s*#")
+        comment=pl.col("text").str.contains(r"^\s*#|^```\w*\s*$")
         & ~(pl.col("text").str.contains(rf"^#{mark}") & (pl.col("width") >= width) & (separator != " "))
     )
     if '"' in text:

@@ -15,6 +15,7 @@ from lexspace.progress import log
 from lexspace.tables.header import CLASS_NAMES, ENTITY_NAMES, RATING_NAMES, WORD_NAMES
 from lexspace.tables.numbers import is_number, is_unknown
 from lexspace.tables.reading import parse_table, read_table
+from lexspace.tables.spellings import usual_spellings
 from lexspace.tables.table import Table
 
 _ATTRIBUTE_NAMES = {"attribute", "indicator", "indicatorname", "indicatorcode", "seriesname", "seriescode", "value"}
@@ -145,7 +146,7 @@ def _could_be_classes(table: Table, column: str, textual: list[str]) -> bool:
 
 def _word_list(table: Table, word_column: str, class_column: str | None) -> WordList:
     words = table.text(word_column).to_list()
-    labels: list[Any] = table.text(class_column).to_list() if class_column else [None] * len(words)
+    labels: list[Any] = usual_spellings(table.text(class_column)).to_list() if class_column else [None] * len(words)
     first: dict[str, int] = {}
     twice = []
     for row, (word, label) in enumerate(zip(words, labels, strict=True)):
@@ -154,14 +155,14 @@ def _word_list(table: Table, word_column: str, class_column: str | None) -> Word
         if class_column and label is None:
             raise table.error(row, f"{word!r} has no class. Give every word a class, or none.")
         if (earlier := first.setdefault(_composed(word), row)) != row:
-            if label and _composed(label) != _composed(labels[earlier]):
+            if label != labels[earlier]:
                 raise table.error(row, f"{word!r} is in two classes, {labels[earlier]!r} and {label!r}. Keep one.")
             twice.append(word)
     if not first:
         raise LexspaceError(f"{table.name} holds no words.")
     if twice:
         log.warning("%s: listed more than once, and used once: %s.", table.name, examples(twice))
-    classes = [_composed(labels[row]) for row in first.values()] if class_column else None
+    classes = [labels[row] for row in first.values()] if class_column else None
     return WordList([words[row] for row in first.values()], classes)
 
 
