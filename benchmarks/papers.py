@@ -94,15 +94,15 @@ def second_paper(folder, splits):
     attributes = probes[0].attributes
 
     def group(name):
-        return attributes.filter(group=name)["gain"].mean()
+        return probes[0].groups.filter(group=name, measure="nrs")["dist2ref"][0]
 
-    iso = attributes.filter(name="iso_numeric")["supported"][0]
+    iso = attributes.filter(name="iso_numeric").row(0, named=True)
     claims = [
         ["DIST2REF lies between the baseline and REF2REF", all(row == sorted(row) for row in nrs), "the table above"],
         ["It cuts the baseline's error by 30% or more", min(cuts) >= 0.3, " / ".join(f"{cut:.0%}" for cut in cuts)],
         ["Its positions give better distances than cosines do", all(p.models["dist2ref"]["distance_r"] > -c for p, c in zip(probes, cosines, strict=True)), "cosines: " + " / ".join(f"{c:.2f}" for c in cosines)],
-        ["GDP per capita is known better than GDP", group("gdp_nominal_per_capita") > group("gdp_nominal"), f"error removed: {group('gdp_nominal_per_capita'):.0%} and {group('gdp_nominal'):.0%}"],
-        ["The ISO number cannot be predicted", not iso, f"error removed: {group('iso_numeric'):.0%}"],
+        ["GDP per capita is known better than GDP", group("gdp_nominal_per_capita") < group("gdp_nominal"), f"DIST2REF's NRS: {group('gdp_nominal_per_capita'):.3f} and {group('gdp_nominal'):.3f}"],
+        ["The ISO number cannot be predicted", not iso["supported"], f"the vectors remove {iso['gain']:.0%} of the error; the codes are alphabetical, and these vectors may encode spelling"],
     ]  # fmt: skip
     print(table(["The second paper's claim", "Here it", "Evidence"], [[c, verdict(h), e] for c, h, e in claims]))
 

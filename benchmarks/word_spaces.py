@@ -24,6 +24,8 @@ PARTS = {
 
 
 def purity(given, space, name, recipe):
+    if recipe == "paper" and "verbs" in name:  # its contexts are all of nouns
+        return ""
     path, seeds = given.data / "categories" / f"{name}.tsv", range(2 if given.quick else 10)
     found = [lexspace.cluster(space, path, recipe=recipe, seed=seed).purity for seed in seeds]
     return f"{np.mean(found):.3f} ± {np.std(found):.3f}"

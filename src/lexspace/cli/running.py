@@ -1,5 +1,6 @@
 """Run a command: results to standard output, messages to standard error, and an exit status."""
 
+import atexit
 import errno
 import gc
 import io
@@ -21,12 +22,12 @@ MISTAKE, INTERRUPTED = 2, 130
 
 def main(argv: list[str] | None = None) -> int:
     """Run `lexspace` with these arguments, or with those of the process, and return its exit status."""
-    if argv is None:
+    if argv is None:  # the process is ours: do not sweep what the imports made, neither now nor at its end
         argv = sys.argv[1:]
-        gc.set_threshold(100_000)  # or collections take a tenth of a short command, while libraries load
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    gc.set_threshold(50_000)  # the default spends a fifth of a short command on sweeping what the imports made
     command = typer.main.get_command(app)
     try:
         with _logging(), command.make_context("lexspace", list(argv or ["--help"])) as context:

@@ -22,6 +22,7 @@ from lexspace.tables import read_word_list
 
 MOST_WORDS = 500_000
 MOST_CLUSTERS = 5000
+_MOST_BLENDED = 10_000
 _NAMED_BY = 3
 
 
@@ -65,9 +66,13 @@ def cluster(
     """
     space, chosen = load(space), choose_recipe(recipe, contexts, weight)
     names, classes = _listed(space, words)
+    if len(names) > _MOST_BLENDED:  # the reduced vectors alone are nearly as good, and several times as quick
+        chosen = replace(chosen, first_order=0)
     found = space.vectors(names, chosen)
     if len(found.matches) < 2:
         lacking = f" These have none in {space.name}: {examples(found.missing)}." * bool(found.missing)
+        if any(space.lookup(found.missing)):
+            lacking += " The space has some of them, but not in the contexts of this recipe."
         raise LexspaceError(f"clustering needs two words with vectors, not {len(found.matches)}.{lacking}")
     if k is None and classes:
         k = min(len(set(classes)), len(found.matches))

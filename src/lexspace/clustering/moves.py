@@ -13,6 +13,7 @@ from lexspace.arrays import Floats, Ints
 from lexspace.compiled import helper, kernel
 
 GRAM, DENSE, SPARSE = range(3)
+_SETTLED, _STRAGGLERS = 2500, 10  # a large problem counts as settled when only so few of so many rows still move
 _LEAST_GAIN = 1e-6  # above the noise of single precision
 
 
@@ -81,7 +82,7 @@ def refine(
             squares[lane] += products[lane] - rows.squares[row] + 1
 
     for _ in range(passes):
-        moved = False
+        moves = 0
         for row in order:
             _products(rows, row, sums, products)
             for solution in range(solutions):
@@ -101,6 +102,6 @@ def refine(
                     sizes[home] -= 1
                     sizes[best] += 1
                     labels[row, solution] = best - solution * k
-                    moved = True
-        if not moved:
+                    moves += 1
+        if moves <= len(order) // _SETTLED * solutions * _STRAGGLERS:
             break
