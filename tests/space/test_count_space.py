@@ -2,7 +2,7 @@ from math import log, log2, sqrt
 
 import numpy as np
 import pytest
-from corpus_samples import CLASSES, build_text, conllu, triples
+from corpus_samples import CLASSES, build_text, conllu, themed, triples
 
 import lexspace
 from lexspace import LexspaceError, Recipe
@@ -127,3 +127,11 @@ def test_exported_triples_are_the_same_space(themed_space, tmp_path, recipe):
     assert dict(again.most_similar("cat", 4, recipe=recipe)) == pytest.approx(
         dict(themed_space.most_similar("cat", 4, recipe=recipe)), abs=1e-5
     )
+
+
+def test_a_dense_export_holds_the_words_that_the_recipe_has_contexts_for(themed_space, tmp_path):
+    lexspace.export(themed_space, tmp_path / "nouns.npz", recipe="paper")
+    assert set(lexspace.load(tmp_path / "nouns.npz").keys) == {*CLASSES}
+    targeted = build_text(tmp_path, conllu(*themed(100)), targets=["cat", "dog", "pear"])
+    lexspace.export(targeted, tmp_path / "targets.npz")
+    assert lexspace.load(tmp_path / "targets.npz").most_similar("cat")[0][0] == "dog"

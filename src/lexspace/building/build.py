@@ -134,10 +134,9 @@ def _sort_files(inputs: Iterable[PathLike], settings: Settings) -> tuple[dict[Pa
     """The tagged or parsed files, with their layouts, and the files of raw text."""
     annotated: dict[Path, Layout] = {}
     raw: dict[Path, None] = {}
-    seen = set()
+    seen: set[Path] = set()
     for given in inputs:
         paths = [path for path in data_files([given]) if path.resolve() not in seen]
-        seen.update(path.resolve() for path in paths)
         layouts = {path.absolute(): find_layout(path, settings.columns, settings.encoding) for path in paths}
         annotated |= {path: layout for path, layout in layouts.items() if layout}
         others = [path for path, layout in layouts.items() if not layout]
@@ -146,6 +145,7 @@ def _sort_files(inputs: Iterable[PathLike], settings: Settings) -> tuple[dict[Pa
         elif others:  # a treebank comes with its statistics, and often with the same text once more
             left_out = examples(path.name for path in others)
             log.warning("Left out of %s, beside its parsed files: %s. Name a file to include it.", given, left_out)
+        seen.update(path.resolve() for path in layouts if path in annotated or path in raw)
     return annotated, list(raw)
 
 

@@ -24,6 +24,7 @@ def fit_basis(landmarks: "csr_array", rank: int, dimensions: int, seed: int) -> 
     different bases, such as a noun and a verb, about 0, as they are before the reduction.
     """
     random = np.random.default_rng(seed)
+    landmarks = landmarks[np.diff(landmarks.indptr) > 0]
     squares, left = _leading_eigenpairs(gram(landmarks), rank, random)
     turn = np.linalg.qr(random.standard_normal((dimensions, dimensions)))[0][: len(squares)]
     columns = np.flatnonzero(np.bincount(landmarks.indices, minlength=landmarks.shape[1]))
@@ -54,6 +55,8 @@ def project(rows: "csr_array", basis: Arrays) -> Floats:
 
 def _leading_eigenpairs(products: Floats, rank: int, random: np.random.Generator) -> tuple[Floats, Floats]:
     """By subspace iteration (Halko, Martinsson & Tropp 2011), unless the matrix is small."""
+    if not len(products):
+        return np.zeros(0), products
     if len(products) <= 2 * (rank + _OVERSAMPLING):
         values, vectors = np.linalg.eigh(products.astype(float))
     else:

@@ -60,7 +60,9 @@ class Vectoriser:
             matrix = self.features.named(words).matrix(len(words), self.counts.width)
             filled = np.diff(matrix.indptr) > 0
             return words[filled], matrix[filled]
-        indexes = [self.index(word_class, dense=True) for word_class in self.counts.totals]
+        indexes = [
+            self.index(word_class, dense=True) for word_class in self.counts.totals if len(self._members(word_class))
+        ]
         words, matrix = (np.concatenate([index[name] for index in indexes]) for name in ("words", "reduced"))
         order = np.argsort(-frequencies[words], kind="stable")
         order = order[np.count_nonzero(matrix, axis=1)[order] > 0]
