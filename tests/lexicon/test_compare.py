@@ -41,3 +41,10 @@ def test_spaces_without_a_common_context_are_refused(build):
     text = conllu(*themed(30))
     with pytest.raises(lexspace.LexspaceError, match="share no contexts"):
         lexspace.compare(build(text), build(text, contexts="window"))
+
+
+def test_what_a_pruned_space_dropped_is_no_difference(build):
+    own = build(conllu(*["zestful/ADJ/2/amod cat/NOUN/0/root"] * 50, *["domestic/ADJ/2/amod cat/NOUN/0/root"] * 9))
+    assert "zestful" not in lexspace.compare("starter", own, "cat", top=999).collocates["collocate"]
+    result = lexspace.compare("starter", own)
+    assert result.a == "starter" and "adjective:zestful" not in result.words["typical_b"][0]

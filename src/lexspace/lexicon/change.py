@@ -88,7 +88,8 @@ class _Aligned:
         values, columns = np.zeros((2, len(merged))), np.full((2, len(merged)), -1)
         for side, own in enumerate(np.split(places, [len(keys[0])])):
             values[side, own], columns[side, own] = sides[side].values, sides[side].columns
-        return merged // self.width, values, columns
+        sure = ((columns >= 0) | [[not counts.pruned] for counts in self.counts]).all(axis=0)
+        return merged[sure] // self.width, values[:, sure], columns[:, sure]
 
 
 def changes(spaces: list[CountSpace], chosen: list[Bools], top: int) -> Changes:

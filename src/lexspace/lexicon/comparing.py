@@ -84,6 +84,8 @@ def _compare_word(spaces: list[CountSpace], chosen: list[Bools], word: str, top:
         sides.append(name_relations(space, table).select("relation", "heading", "collocate", renamed))
     both = sides[0].join(sides[1], on=["relation", "collocate"], how="full", coalesce=True)
     both = both.with_columns(pl.col("^(count|bunching|number)_.$").fill_null(0), heading=pl.coalesce("^heading.*$"))
+    pruned = [side for side, space in zip("ab", spaces, strict=True) if space.counts.pruned]
+    both = both.filter(True, *(pl.col(f"count_{side}") > 0 for side in pruned))
     total_a, total_b = (max(float(both[name].sum()), 1) for name in ("count_a", "count_b"))
     both = both.filter(pl.col("count_a") + pl.col("count_b") >= _LEAST_TESTED).sort("relation", "collocate")
 

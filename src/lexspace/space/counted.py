@@ -29,9 +29,9 @@ class CountSpace(Space):
         self._cache = Cache(store)
 
     @classmethod
-    def stored(cls, store: Store) -> "CountSpace":
+    def stored(cls, store: Store, name: str) -> "CountSpace":
         try:
-            return cls(str(store.folder), Counts.stored(store), store.facts, store)
+            return cls(name, Counts.stored(store), store.facts, store)
         except (KeyError, TypeError, IndexError):
             raise store.damaged("space.json is incomplete") from None
 

@@ -85,6 +85,11 @@ class Counts:
     def width(self) -> int:
         return len(self.collocates)
 
+    @property
+    def pruned(self) -> bool:
+        """If so, a context that a word lacks may have been dropped, and is not known to be absent."""
+        return bool(self.collocates[0] < 0)
+
     @cached_property
     def families(self) -> Ints:
         return np.array([FAMILIES.index(relation.family) for relation in self.relations])
@@ -140,7 +145,7 @@ class Counts:
         keep = cells.values != 0
         if (windows := self.families == FAMILIES.index("window")).any():
             keep &= (table.column >= 2) | ~windows[self.column_relations[cells.columns]]
-        if self.collocates[0] < 0:
+        if self.pruned:
             keep &= self.collocates[cells.columns] >= 0
         return cells.where(keep)
 

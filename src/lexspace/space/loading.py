@@ -39,4 +39,4 @@ def load(source: Space | PathLike) -> Space:
         return read_space(path)
     from lexspace.space.storage import open_space
 
-    return open_space(path)
+    return open_space(path, name)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from pathlib import PurePath
 
 import numpy as np
@@ -66,6 +67,8 @@ def select(relations: Sequence[Relation], defined: Sequence[Relation], contexts:
             if spelt in PRESETS:
                 raise LexspaceError(f"this space has no {name} contexts. Build it with --contexts {name}.")
             groups = ", ".join(dict.fromkeys([*presets, *(relation.context for relation in defined)]))
-            raise LexspaceError(f"this space has no context {name!r}. Choose from: {groups}; or a relation's name.")
+            near = get_close_matches(name, [relation.name for relation in relations])
+            hint = f"Did you mean: {', '.join(near)}?" if near else f"Choose from: {groups}; or a relation's name."
+            raise LexspaceError(f"this space has no context {name!r}. {hint}")
         wanted.add(spelt)
     return np.array([not wanted.isdisjoint(names) for names in own], bool)

@@ -140,7 +140,7 @@ class Store:
                 return
 
 
-def open_space(folder: PathLike) -> "CountSpace":
+def open_space(folder: PathLike, name: str | None = None) -> "CountSpace":
     from lexspace.space.counted import CountSpace
 
-    return CountSpace.stored(Store(folder))
+    return CountSpace.stored(Store(folder), name or str(folder))
