@@ -6,6 +6,7 @@ import numpy as np
 
 from lexspace.arrays import Bools, Floats, Ints
 from lexspace.attributes.gaps import known_mean
+from lexspace.significance import q_values
 
 FALSE_DISCOVERY_RATE = 0.05
 LEAST_GAIN = 0.02
@@ -39,16 +40,5 @@ def judge_losses(baseline: Floats, losses: Floats, unit: Ints | None = None) -> 
     error = np.sqrt(known_mean((savings - mean) ** 2) / np.maximum(freedom, 1))
     p_values = np.where(freedom > 1, stdtr(np.maximum(freedom, 1), -mean / np.maximum(error, 1e-12)), 1)
     discovered = np.zeros(len(p_values), bool)
-    discovered[freedom > 1] = benjamini_hochberg(p_values[freedom > 1])
+    discovered[freedom > 1] = q_values(p_values[freedom > 1]) <= FALSE_DISCOVERY_RATE
     return Support(discovered & (gains >= LEAST_GAIN), p_values, gains)
-
-
-def benjamini_hochberg(p_values: Floats) -> Bools:
-    """Which tests to call discoveries.
-
-    >>> benjamini_hochberg(np.array([0.02, 0.9, 0.03, 0.001])).tolist()
-    [True, False, True, True]
-    """
-    ordered = np.sort(p_values)
-    passing = ordered[ordered <= FALSE_DISCOVERY_RATE * np.arange(1, len(ordered) + 1) / max(len(ordered), 1)]
-    return p_values <= passing.max(initial=-1)

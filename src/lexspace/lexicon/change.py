@@ -9,6 +9,7 @@ from lexspace.arrays import Bools, Floats, Ints, batches, largest
 from lexspace.corpus.tags import PROPN
 from lexspace.errors import LexspaceError
 from lexspace.results import Result
+from lexspace.significance import q_values
 from lexspace.space.counted import CountSpace
 from lexspace.space.lookup import folded
 
@@ -27,15 +28,6 @@ class Changes(Result):
     words: pl.DataFrame
     """word, pos, change (standard deviations above words of like frequency), difference (0 for the same company, 1 for
     none in common), q, significant, frequency_a, frequency_b, and the telling contexts typical_a, typical_b."""
-
-
-def q_values(p_values: Floats) -> Floats:
-    """Benjamini and Hochberg's correction: the false discovery rate at which each test just passes."""
-    order = np.argsort(p_values)
-    scaled = p_values[order] * len(order) / np.arange(1, len(order) + 1)
-    corrected = np.empty(len(order))
-    corrected[order] = np.minimum.accumulate(scaled[::-1])[::-1]
-    return corrected
 
 
 class _Aligned:

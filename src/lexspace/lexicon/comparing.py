@@ -8,10 +8,11 @@ import polars as pl
 from lexspace.arrays import Bools, Floats
 from lexspace.errors import LexspaceError
 from lexspace.files import PathLike
-from lexspace.lexicon.change import FALSE_DISCOVERIES, Changes, changes, q_values
+from lexspace.lexicon.change import FALSE_DISCOVERIES, Changes, changes
 from lexspace.lexicon.collocates import check_size, collocates, name_relations, per_million
 from lexspace.lexicon.examples import examples
 from lexspace.results import Result
+from lexspace.significance import q_values
 from lexspace.space.base import Space
 from lexspace.space.counted import CountSpace, with_counts
 from lexspace.space.loading import load
