@@ -149,7 +149,6 @@ def write_starter(space, names, folder):
         "text": None,
     }
     seal(folder, facts)
-    shutil.rmtree(folder / "cache")
 
 
 def main():

@@ -74,3 +74,45 @@ def contexts_of(space, word, contexts=None):
 def stored_counts(space):
     """The bytes of every file that holds counts."""
     return {path.name: path.read_bytes() for path in space.store.folder.glob("*.npy")}
+
+
+def zipfian(size, seed=0, capitals=0.1):
+    """Sentences over some hundreds of made-up words, from frequent to unique, that bunch by place in the corpus.
+
+    Spellings are shared between parts of speech and differ in case, as a real tagger's are.
+    """
+    draw = random.Random(seed)
+    syllables = [consonant + vowel for consonant in "bdklmnst" for vowel in "aéiou"]
+    stems = [first + second for first in syllables for second in syllables[:8]]
+    odd = ["#", "NA", "null", '"', "=sum", "x:y", "a,b", "007", "Charles_V", "<b>"]
+
+    def word(pos, at):
+        rank = min(int(draw.paretovariate(0.45)) - 1, 250)
+        if rank > 30:  # rarer words keep to their own stretch of the corpus
+            rank = 30 + (rank + 60 * (4 * at // size)) % 220
+        stem = odd[rank - 8] if 8 <= rank < 8 + len(odd) else stems[rank + {"VERB": 3, "ADJ": 40}.get(pos, 0)]
+        return stem.capitalize() if pos == "PROPN" or draw.random() < capitals else stem
+
+    sentences = []
+    for at in range(size):
+        noun, other = (draw.choice(["NOUN", "NOUN", "NOUN", "PROPN"]) for _ in range(2))
+        preposition = draw.choice(["in", "of", "with", "by"])
+        rows = [
+            (word(noun, at), noun, 2, "nsubj"),
+            (word("VERB", at), "VERB", 0, "root"),
+            (word("ADJ", at), "ADJ", 4, "amod"),
+            (word("NOUN", at), "NOUN", 2, "obj"),
+            *draw.choice(
+                [
+                    [("and", "CCONJ", 6, "cc"), (word(other, at), other, 4, "conj")],
+                    [(",", "PUNCT", 6, "punct"), (word(other, at), other, 4, "appos")],
+                    [(preposition, "ADP", 6, "case"), (word(other, at), other, draw.choice([2, 4]), "obl")],
+                    [(word("ADV", at), "ADV", 2, "advmod")],
+                ]
+            ),
+        ]
+        lines = [
+            f"{n}\t{w}\t{w}\t{pos}\t_\t_\t{head}\t{label}\t_\t_\n" for n, (w, pos, head, label) in enumerate(rows, 1)
+        ]
+        sentences.append("# newdoc\n" * (at % 25 == 0) + "".join(lines) + "\n")
+    return "".join(sentences)

@@ -5,6 +5,8 @@ from importlib import import_module
 from itertools import islice
 from types import ModuleType
 
+RESUME = "Finished work is kept: run the same command again to go on."
+
 
 class LexspaceError(ValueError):
     """A mistake in the input or the options. The message names the place, the cause and the fix."""

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 
+import psutil
 import pytest
 import spacy
 from filelock import FileLock
@@ -185,28 +186,105 @@ def test_german(tmp_path):
     assert (first[2]["form"], first[2]["deprel"], first[3]["lemma"]) == ("Geigerin", "sb", "stimmen")
 
 
-def test_a_missing_model_is_fetched(tmp_path, monkeypatch):
-    def download(name, *_):
-        print("Installed")
-        (tmp_path / name).mkdir()
-        (tmp_path / name / "meta.json").write_text("{}")
-        (tmp_path / name / "__init__.py").write_text(f"from {SMALL} import load")
-        (tmp_path / f"{name}-1.dist-info").mkdir()
-        (tmp_path / f"{name}-1.dist-info" / "METADATA").write_text(f"Name: {name}\nVersion: 1\n")
+@pytest.fixture
+def downloader(tmp_path, monkeypatch):
+    """Stands in for `python -m spacy`, which would go to the network. It runs the given code."""
 
-    monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr("spacy.cli.download", download)
+    def set_up(code):
+        (tmp_path / "tools" / "spacy").mkdir(parents=True)
+        (tmp_path / "tools" / "spacy" / "__init__.py").touch()
+        (tmp_path / "tools" / "spacy" / "__main__.py").write_text(code)
+        monkeypatch.setenv("PYTHONPATH", str(tmp_path / "tools"))
+
+    return set_up
+
+
+def test_a_missing_model_is_fetched_by_this_python(tmp_path, monkeypatch, downloader, capfd):
+    package = tmp_path / "ready" / "en_core_test_sm"
+    package.mkdir(parents=True)
+    (package / "meta.json").write_text("{}")
+    (package / "__init__.py").write_text(f"from {SMALL} import load")
+    (tmp_path / "ready" / "en_core_test_sm-1.dist-info").mkdir()
+    (tmp_path / "ready" / "en_core_test_sm-1.dist-info" / "METADATA").write_text("Name: en_core_test_sm\nVersion: 1\n")
+    downloader(
+        "import os, shutil, sys\n"
+        f"assert sys.argv[1:] == ['download', 'en_core_test_sm'] and sys.prefix == {sys.prefix!r}\n"
+        "assert 'PIP_TARGET' not in os.environ\n"
+        f"print(shutil.copytree({str(tmp_path / 'ready')!r}, {str(tmp_path / 'site')!r}, dirs_exist_ok=True))"
+    )
+    (tmp_path / "site").mkdir()
+    monkeypatch.syspath_prepend(tmp_path / "site")
+    monkeypatch.setenv("PIP_TARGET", "elsewhere")
     assert parse("Cats purr.", tmp_path / "out", model="en_core_test_sm").tokens == 3
+    assert capfd.readouterr().out == ""
 
 
-@pytest.mark.parametrize("failure", [SystemExit(1), ConnectionError()])
-def test_a_failed_download_names_the_command(tmp_path, monkeypatch, failure):
-    def download(*_):
-        raise failure
-
-    monkeypatch.setattr("spacy.cli.download", download)
+def test_a_failed_download_names_the_command(tmp_path, downloader):
+    downloader("raise ConnectionError")
     with pytest.raises(LexspaceError, match="python -m spacy download en_core_absent_sm"):
-        parse("Cats purr.", tmp_path, model="en_core_absent_sm")
+        parse("Cats purr.", tmp_path / "out", model="en_core_absent_sm")
+
+
+def test_without_pip_nothing_is_installed_anywhere(tmp_path, monkeypatch, downloader):
+    downloader(f"open({str(tmp_path / 'installed')!r}, 'w')")
+    monkeypatch.setitem(sys.modules, "pip", None)
+    with pytest.raises(LexspaceError, match="has no pip"):
+        parse("Cats purr.", tmp_path / "out", model="en_core_absent_sm")
+    assert not (tmp_path / "installed").exists()
+
+
+def with_encoders_of_their_own(nlp):
+    nlp.replace_listeners("tok2vec", "parser", ["model.tok2vec"])
+    for layer in nlp.get_pipe("tok2vec").model.walk():  # as further training would, set the two encoders apart
+        if layer.name == "maxout":
+            layer.set_param("W", layer.get_param("W") * 0.5)
+
+
+def with_merged_entities(nlp):
+    nlp.add_pipe("merge_entities")
+
+
+def with_a_rule_about_entities(nlp):
+    nlp.add_pipe("attribute_ruler", "late").add([[{"ENT_TYPE": "GPE"}]], {"LEMMA": "place"})
+
+
+def annotations(sentences):
+    return [(token["form"], token["lemma"], token["head"], token["deprel"]) for own in sentences for token in own]
+
+
+def annotations_of_spacy(nlp, texts):
+    sentences = (sentence for doc in nlp.pipe(texts) for sentence in doc.sents)
+    return [(t.text, t.lemma_, (t.head.i - s.start + 1) * (t.head != t), t.dep_) for s in sentences for t in s]
+
+
+@pytest.mark.parametrize("change", [with_encoders_of_their_own, with_merged_entities, with_a_rule_about_entities])
+def test_a_saved_pipeline_parses_as_spacy_does(tmp_path, caplog, change):
+    nlp = spacy.load(SMALL)
+    change(nlp)
+    nlp.to_disk(tmp_path / "model")
+    parsed = parse(ENGLISH, tmp_path / "out", model=tmp_path / "model")
+    assert annotations(sentences_of(parsed)) == annotations_of_spacy(spacy.load(tmp_path / "model"), ENGLISH)
+    assert "disagrees" not in caplog.text
+
+
+def test_a_shortcut_that_disagrees_on_the_sample_is_not_used(tmp_path, monkeypatch, caplog):
+    spacy.load(SMALL).to_disk(tmp_path / "model")
+    monkeypatch.setattr("lexspace.corpus.text.labelling._assign", lambda *_: None)
+    parsed = parse(prose(30), tmp_path / "out", model=tmp_path / "model")
+    assert annotations(sentences_of(parsed)) == annotations_of_spacy(spacy.load(SMALL), prose(30))
+    assert "so spaCy does the work" in caplog.text
+
+
+def test_workers_end_when_their_parent_is_killed(corpus, tmp_path):
+    command = script(corpus[0], tmp_path)
+    with psutil.Popen([*command[:-1], command[-1].replace("workers=1", "workers=2")]) as process:
+        while process.poll() is None and not list(tmp_path.glob("0*.gz")):
+            time.sleep(0.005)
+        family = process.children(recursive=True)
+        process.kill()
+    assert len(family) >= 2
+    _, left = psutil.wait_procs(family, timeout=20)
+    assert [child for child in left if child.status() != psutil.STATUS_ZOMBIE] == []
 
 
 def test_mistakes_get_a_message(tmp_path):

@@ -63,7 +63,8 @@ def test_a_mistake_gets_one_message(run, samples, command, cause):
 )
 def test_no_output_overwrites_an_input(run, samples, command):
     before = {path: path.read_bytes() for path in vars(samples).values() if path.is_file()}
-    assert "would overwrite" in run(*(part.format(**vars(samples)) for part in command.split()), status=2).err
+    said = run(*(part.format(**vars(samples)) for part in command.split()), status=2).err
+    assert "would overwrite" in said or "would lie inside the space" in said
     assert all(path.read_bytes() == content for path, content in before.items())
 
 

@@ -1,9 +1,13 @@
+import os
+import subprocess
+import sys
 from itertools import product
 from math import log
+from pathlib import Path
 
 import numpy as np
 import pytest
-from corpus_samples import CLASSES, NOUNS
+from corpus_samples import CLASSES, NOUNS, build_text, conllu, themed
 from scipy import sparse
 
 import lexspace
@@ -88,7 +92,8 @@ def test_a_cluto_matrix_is_scaled_and_described_as_cluto_does(tmp_path):
         assert (found["isim"], found["esim"]) == pytest.approx((centroid @ centroid, centroid @ rest), abs=1e-5)
         for name, direction in (("descriptive", centroid), ("discriminating", unit(centroid) - unit(rest))):
             top = direction.argmax()
-            assert found[name][0] == {"context": f"c{top}", "share": pytest.approx(unit(direction)[top] ** 2, abs=1e-5)}
+            assert found[name][0]["context"] == f"c{top}"
+            assert found[name][0]["share"] == pytest.approx(unit(direction)[top] ** 2, abs=1e-5)
 
 
 def test_many_words():
@@ -115,3 +120,48 @@ def test_what_cannot_be_clustered_is_refused(themed_space):
     ]:
         with pytest.raises(LexspaceError, match=cause):
             lexspace.cluster(themed_space, words, k)
+
+
+def commonest_nouns(size):
+    starter = lexspace.load("starter")
+    vocabulary = starter.counts.vocabulary
+    nouns = np.flatnonzero((vocabulary.pos == 0) & (np.diff(starter.counts.row_starts) > 0))
+    return vocabulary.spell(nouns[np.argsort(-vocabulary.frequencies[nouns], kind="stable")[:size]]).to_list()
+
+
+@pytest.mark.parametrize("recipe", ["default", "paper"])
+def test_the_order_of_a_list_decides_nothing(recipe):
+    words = commonest_nouns(300)
+    expected = lexspace.cluster("starter", words, 20, recipe=recipe)
+    for seed in range(2):
+        shuffled = np.random.default_rng(seed).permutation(words).tolist()
+        found = lexspace.cluster("starter", shuffled, 20, recipe=recipe)
+        assert found.clusters.equals(expected.clusters)
+        assert found.words["word"].to_list() == [word for word in shuffled if word not in found.missing]
+
+
+def test_nor_does_the_number_of_threads(tmp_path):
+    (tmp_path / "words.txt").write_text("\n".join(["word", *commonest_nouns(300)]))
+    table = Path(lexspace.__file__).with_name("data") / "countries.csv"
+    commands = [
+        ["cluster", "starter", "words.txt", "-k", "20"],
+        ["similar", "starter", "tea"],
+        ["probe", "starter", str(table)],
+        ["fill", "starter", str(table), "-o", "filled.csv"],
+    ]
+    script = f"from lexspace.cli import main\nfor command in {commands}: assert not main([*command, '--json'])"
+    answers = []
+    for threads in "12":  # each makes the SVD anew
+        environment = os.environ | {"OPENBLAS_NUM_THREADS": threads, "XDG_CACHE_HOME": str(tmp_path / threads)}
+        answers.append(subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=environment))
+    assert answers[0] == answers[1]
+
+
+def test_what_one_member_alone_has_does_not_describe_a_class(tmp_path):
+    odd = ["odd/ADJ/2/amod quince/NOUN/0/root"] * 30 + ["peel/VERB/0/root quince/NOUN/1/obj"]
+    space = build_text(tmp_path, conllu(*themed(300), *odd))
+    cluster = lexspace.cluster(space, ["pear", "plum", "quince"], k=1, features=50).clusters.row(0, named=True)
+    features = {feature["context"]: feature for feature in cluster["descriptive"] + cluster["discriminating"]}
+    assert "adjective:odd" not in features
+    assert (features["object_of:peel"]["members"], features["adjective:ripe"]["members"]) == (3, 2)
+    assert set(features["adjective:ripe"]["words"]) == {"pear", "plum"}

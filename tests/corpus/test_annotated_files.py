@@ -131,7 +131,7 @@ def test_a_treebanks_folder_is_counted_once(tmp_path, clean, caplog):
     }.items():
         (folder / name).write_text(text)
     assert triples(lexspace.build([folder, folder / "a.conllu"], tmp_path / "s")) == clean[0]
-    assert "'a.txt'" in caplog.text
+    assert "a.txt" in caplog.text
 
 
 def test_linked_files_and_folders_are_followed_once(tmp_path, clean):

@@ -37,6 +37,22 @@ def test_one_documents_obsession_is_not_significant(themed_space, build):
         assert result.collocates.filter(collocate="grey")["significant"].item() != sentences
 
 
+def test_without_marked_documents_blocks_of_text_stand_in(build):
+    burst = ["grey/ADJ/2/amod cat/NOUN/0/root"] * 25
+    plain, sentences = build(conllu(*themed(900))), themed(900, seed=1)
+    in_one_place = build(conllu(*sentences[:400], *burst, *sentences[400:]))
+    throughout = build(conllu(*(own for at in range(25) for own in (burst[at], *sentences[36 * at : 36 * at + 36]))))
+    for other, significant in ((in_one_place, False), (throughout, True)):
+        grey = lexspace.compare(plain, other, "cat").collocates.filter(collocate="grey")
+        assert grey.select("count_b", "significant").row(0) == (25, significant)
+
+
+def test_a_collocate_that_two_corpora_spell_differently_is_one_row(build):
+    a, b = (build(conllu(*[f"{word}/ADJ/2/amod cat/NOUN/0/root"] * 20)) for word in ("persian", "Persian"))
+    table = lexspace.compare(a, b, "cat").collocates
+    assert table.select("collocate", "count_a", "count_b").rows() == [("persian/ADJ", 20, 20)]
+
+
 def test_spaces_without_a_common_context_are_refused(build):
     text = conllu(*themed(30))
     with pytest.raises(lexspace.LexspaceError, match="share no contexts"):

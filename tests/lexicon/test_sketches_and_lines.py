@@ -73,6 +73,37 @@ def test_a_contrast(themed_space):
         lexspace.sketch(themed_space, "cat", "peel")
 
 
+def test_a_contrast_shows_a_count_that_the_other_words_sketch_leaves_out(tmp_path):
+    lists = [f"{first}/NOUN/0/root and/CCONJ/3/cc tea/NOUN/1/conj" for first in ["tea"] * 200 + ["coffee"] * 9]
+    table = lexspace.sketch(build_text(tmp_path, conllu(*lists)), "tea", "coffee").collocates
+    assert table.filter(collocate="tea").select("count", "other_count").row(0) == (400, 9)
+
+
+def test_a_count_that_was_pruned_is_unknown_and_takes_no_side():
+    table = lexspace.sketch("starter", "begin", "start").collocates
+    unknown = table["count"].is_null() | table["other_count"].is_null()
+    assert 20 < unknown.sum() < table.height
+    assert table["side"].is_null().equals(unknown, check_names=False)
+    zeros = table.filter(count=0)["relation"]
+    assert set(zeros).isdisjoint(lexspace.sketch("starter", "begin").collocates["relation"])
+
+
+def test_a_relation_wins_over_the_group_of_its_name(tmp_path):
+    appositions = ["city/NOUN/0/root town/NOUN/1/appos"] * 2 + ["town/NOUN/0/root city/NOUN/1/appos"] * 5
+    space = build_text(tmp_path, conllu(*appositions))
+    assert lexspace.lines(space, "city", relation="apposition", collocate="town").total == 2
+    assert lexspace.lines(space, "city", relation="Apposition_of").total == 5
+    assert lexspace.sketch(space, "city", contexts="apposition").collocates["count"].to_list() == [2, 5]
+
+
+def test_a_preposition_does_not_take_the_name_of_another_relation(tmp_path):
+    (tmp_path / "own.paths").write_text("done_by: VERB >subj NOUN\ndone_{}: VERB >prep NOUN")
+    sentence = "dog/NOUN/2/nsubj sit/VERB/0/root by/ADP/4/case dog/NOUN/2/obl"
+    space = build_text(tmp_path, conllu(sentence), contexts=tmp_path / "own.paths")
+    for relation in ("done_by", "done_by_2"):
+        assert lexspace.lines(space, "sit", relation=relation, collocate="dog").total == 1
+
+
 def test_dense_vectors_have_no_sketch():
     with pytest.raises(LexspaceError, match="needs named contexts"):
         lexspace.sketch(lexspace.Space.from_arrays(["cat"], np.ones((1, 2))), "cat")

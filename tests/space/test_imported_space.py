@@ -128,3 +128,10 @@ def test_floret_vectors_cover_any_word(tmp_path):
     nlp.vocab.vectors = spacy.vectors.Vectors(data=table, mode="floret", minn=2, maxn=3)
     nlp.to_disk(tmp_path)
     np.testing.assert_allclose(load(f"spacy:{tmp_path}")["unseen"], nlp.vocab.get_vector("unseen"))
+
+
+def test_a_name_that_only_looks_tagged_is_not_taken_for_its_stem():
+    space = Space.from_arrays(["Charles", "V", "USB", "A", "good", "red", "old"], np.eye(7))
+    assert space.vectors(["Charles_V", "USB-A"]).approximate == {"Charles_V": "Charles + V", "USB-A": "USB + A"}
+    found = space.vectors(["good-a", "red-a", "old-a"])
+    assert found.approximate == {} and np.array_equal(found.matrix, np.eye(7)[4:])

@@ -8,6 +8,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from lexspace.arrays import Floats
 from lexspace.attributes.model import DefaultModel
+from lexspace.blas import reproducible
 
 
 class AttributeRegressor(RegressorMixin, BaseEstimator):
@@ -20,6 +21,7 @@ class AttributeRegressor(RegressorMixin, BaseEstimator):
         self.position = position
         self.random_state = random_state
 
+    @reproducible()
     def fit(self, X: Any, y: Any) -> Self:
         targets = {"dtype": float, "ensure_2d": False, "ensure_all_finite": "allow-nan"}
         X, y = validate_data(self, X, y, validate_separately=({"dtype": float, "ensure_min_samples": 5}, targets))
@@ -31,6 +33,7 @@ class AttributeRegressor(RegressorMixin, BaseEstimator):
         self.model_ = DefaultModel(X, y, binary, self.position, self.random_state)
         return self
 
+    @reproducible()
     def predict(self, X: Any) -> Floats:
         check_is_fitted(self)
         X = validate_data(self, X, dtype=float, reset=False)

@@ -10,15 +10,18 @@ from lexspace.arrays import Floats, Ints
 from lexspace.attributes import evidence
 from lexspace.attributes.answers import Filled
 from lexspace.attributes.entities import Column, Entities, read_entities
+from lexspace.attributes.frames import like_given
 from lexspace.attributes.gaps import known_median
 from lexspace.attributes.imputation import Imputation, impute
 from lexspace.attributes.layouts import find_layout
 from lexspace.attributes.matching import match_entities
 from lexspace.attributes.series import find_series
 from lexspace.attributes.splits import check_seed
-from lexspace.attributes.writeback import Edit, filled_table, like_given
+from lexspace.attributes.writeback import Edit, filled_table
+from lexspace.blas import reproducible
 from lexspace.errors import LexspaceError
-from lexspace.files import PathLike, protect_inputs
+from lexspace.inputs.files import PathLike
+from lexspace.outputs.files import check_output_file
 from lexspace.space.recipe import Recipe, choose_recipe
 from lexspace.tables import read_table, write_table
 
@@ -34,6 +37,7 @@ def fill(space: Any, table: Any = None, **options: Any) -> Any:
     return like_given(space if table is None else table, fill_table(space, table, **options).table)
 
 
+@reproducible()
 def fill_table(
     space: Any,
     table: Any = None,
@@ -57,7 +61,7 @@ def fill_table(
         space, table = None, space
     check_seed(seed)
     if output is not None:
-        protect_inputs(output, [space, table, aliases])
+        check_output_file(output, [space, table, aliases])
     layout = find_layout(read_table(table), entity)
     entities = read_entities(layout, exclude, kinds or {}, min_count, reserved=(), filling=True)
     values, binary = entities.values, entities.binary

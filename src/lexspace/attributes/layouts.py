@@ -7,13 +7,13 @@ import numpy as np
 import polars as pl
 
 from lexspace.arrays import Ints
+from lexspace.attributes.marks import find_mark_column, without_predictions
 from lexspace.errors import LexspaceError, examples
 from lexspace.tables import Table
 from lexspace.tables.header import ENTITY_NAMES, PLACE_NAMES, WORD_NAMES, plain_name
 from lexspace.tables.numbers import is_number
 from lexspace.tables.spellings import usual_spellings
 
-MARK_COLUMN = "predicted"
 _ATTRIBUTE_NAMES = (
     *("attribute", "property", "variable", "relation", "predicate"),
     *("indicatorname", "indicator", "seriesname", "series", "indicatorcode", "seriescode"),
@@ -52,7 +52,8 @@ class Layout:
 
 
 def find_layout(table: Table, entity: str | None = None) -> Layout:
-    mark = _mark_column(table)
+    mark = find_mark_column(table)
+    table = without_predictions(table, mark)
     columns = [column for column in table.data_columns if column != mark]
     if entity is not None and entity not in table.cells.columns:
         raise LexspaceError(f"{table.name} has no column {entity!r}. It has: {examples(table.cells.columns, 12)}.")
@@ -149,13 +150,3 @@ def _entity_column(table: Table, columns: list[str], repeats: bool) -> str | Non
         return best
     numbered = [column for column in table.cells.columns if plain_name(column) in ENTITY_NAMES | {"id"}]
     return numbered[0] if numbered else None
-
-
-def _mark_column(table: Table) -> str:
-    """`predicted`, if that is free or was written by an earlier `fill`."""
-    name = MARK_COLUMN
-    while name in table.cells.columns:
-        if set(table.text(name).drop_nulls().unique().str.split("|").explode().drop_nulls()) <= {*table.cells.columns}:
-            break
-        name += "_cells"
-    return name

@@ -21,6 +21,7 @@ from lexspace.attributes.ridge import fit_ridge
 from lexspace.attributes.scores import MEASURES, Outcome, Scorer, average, compare
 from lexspace.attributes.splits import Split, check_seed, deal, given_split, random_split, units
 from lexspace.attributes.support import Support, judge
+from lexspace.blas import reproducible
 from lexspace.errors import LexspaceError
 from lexspace.progress import progress
 from lexspace.space.recipe import Recipe, choose_recipe
@@ -32,6 +33,7 @@ _PAIRS += [("default", other) for other in ("baseline", "dist2ref", "ridge")]
 _GROUP_FOLDS = 5
 
 
+@reproducible()
 def probe(
     space: Any,
     table: Any,

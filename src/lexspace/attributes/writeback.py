@@ -4,15 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
-from lexspace.arrays import Floats, Ints
+from lexspace.arrays import Bools, Floats, Ints
 from lexspace.attributes.entities import Column
 from lexspace.attributes.kinds import to_dates
-from lexspace.attributes.layouts import Layout
+from lexspace.attributes.layouts import Layout, Source
 from lexspace.tables.numbers import evident_mark
 
 
@@ -29,39 +29,66 @@ def filled_table(layout: Layout, edits: Sequence[Edit]) -> pl.DataFrame:
     """The table with its blank cells set, new rows where a long table had none, and the column that marks both."""
     cells = layout.table.cells
     changes: dict[str, list[tuple[Ints, pl.Series]]] = defaultdict(list)
-    added: dict[tuple[int, int, int], int] = {}
+    added: dict[_NewRow, int] = {}
     for edit in edits:
-        source = edit.column.source
-        entities, values = edit.entities, _spelt(layout, edit)
-        if edit.column.parsed.kind == "categories" and (not layout.long or values.dtype == pl.List):
-            lists = (
-                pl.DataFrame({"entity": entities, "label": edit.values}).group_by("entity", maintain_order=True).all()
-            )
-            entities = lists["entity"].to_numpy()
-            values = lists["label"] if values.dtype == pl.List else lists["label"].list.join("|")
-        blank = np.full(len(layout.names), -1)
-        blank[layout.entity_of_row[source.rows]] = source.rows
-        rows = blank[entities]
-        # An entity's second label needs a row of its own, while the years of one indicator share theirs.
-        turns = np.arange(len(entities)) - np.searchsorted(entities, entities)
-        for at in np.flatnonzero((rows < 0) | (turns > 0)):
-            rows[at] = cells.height + added.setdefault((entities[at], source.rows[0], turns[at]), len(added))
-        changes[source.column].append((rows, values))
-
+        entities, values = _cell_values(layout, edit)
+        rows = _rows_for(layout, edit.column.source, entities, added)
+        changes[edit.column.source.column].append((rows, values))
     if added:
-        cells = pl.concat([cells, _new_rows(layout, *np.array(list(added)).T[:2])])
-    earlier = cells[layout.mark_column].cast(pl.String) if layout.mark_column in cells.columns else None
-    marks = [pl.Series([None] * cells.height, dtype=pl.String) if earlier is None else earlier]
-    for column in filter(changes.__contains__, cells.columns):
-        rows = np.concatenate([rows for rows, _ in changes[column]])
-        dtype = cells[column].dtype
-        every = pl.concat([cells[column], *(values.cast(dtype) for _, values in changes[column])])
-        places = np.arange(cells.height)
-        places[rows] = cells.height + np.arange(len(rows))
-        cells = cells.with_columns(every.gather(places))
-        marks.append(pl.Series([None, column]).gather((places >= cells.height).astype(np.int8)))
+        entities, like, _ = np.array(list(added)).T
+        cells = pl.concat([cells, _new_rows(layout, entities, like)])
+
+    marks = [pl.Series([None] * cells.height, dtype=pl.String)]
+    for column in cells.columns:
+        if column in changes:
+            changed, is_new = _with_changes(cells[column], changes[column])
+            cells = cells.with_columns(changed)
+            marks.append(pl.Series([None, column]).gather(is_new.astype(np.int8)))
     joined = pl.select(pl.concat_str(marks, separator="|", ignore_nulls=True).replace("", None)).to_series()
     return cells.with_columns(joined.alias(layout.mark_column))
+
+
+class _NewRow(NamedTuple):
+    """The years of one indicator share a new row, while an entity's second label needs one of its own."""
+
+    entity: int
+    like: int  # a row with the same keys
+    repeat: int
+
+
+def _cell_values(layout: Layout, edit: Edit) -> tuple[Ints, pl.Series]:
+    """The entity and content of each cell to set. Outside a long table, an entity's labels share one cell."""
+    values = _spelt(layout, edit)
+    holds_lists = values.dtype == pl.List
+    if edit.column.parsed.kind != "categories" or (layout.long and not holds_lists):
+        return edit.entities, values
+    labels = pl.DataFrame({"entity": edit.entities, "label": edit.values})
+    lists = labels.group_by("entity", maintain_order=True).all()
+    return lists["entity"].to_numpy(), lists["label"] if holds_lists else lists["label"].list.join("|")
+
+
+def _rows_for(layout: Layout, source: Source, entities: Ints, added: dict[_NewRow, int]) -> Ints:
+    """A row for each of these sorted entities: the blank ones that it has, and after those new ones."""
+    blank_rows = source.rows[np.argsort(layout.entity_of_row[source.rows], kind="stable")]
+    owners = layout.entity_of_row[blank_rows]
+    repeats = np.arange(len(entities)) - np.searchsorted(entities, entities)
+    places = np.searchsorted(owners, entities) + repeats
+    has_row = places < np.searchsorted(owners, entities, "right")
+    rows = np.zeros(len(entities), np.int64)
+    rows[has_row] = blank_rows[places[has_row]]
+    for at in np.flatnonzero(~has_row):
+        new = _NewRow(entities[at], source.rows[0], repeats[at])
+        rows[at] = layout.table.cells.height + added.setdefault(new, len(added))
+    return rows
+
+
+def _with_changes(cells: pl.Series, changes: list[tuple[Ints, pl.Series]]) -> tuple[pl.Series, Bools]:
+    """A column with new values in some rows, and which rows those are. `scatter` would not take lists."""
+    rows = np.concatenate([rows for rows, _ in changes])
+    old_and_new = pl.concat([cells, *(values.cast(cells.dtype) for _, values in changes)])
+    places = np.arange(len(cells))
+    places[rows] = len(cells) + np.arange(len(rows))
+    return old_and_new.gather(places), places >= len(cells)
 
 
 def _new_rows(layout: Layout, entities: Ints, like: Ints) -> pl.DataFrame:
@@ -103,34 +130,3 @@ def _spelt(layout: Layout, edit: Edit) -> pl.Series:
         text = text.str.replace(".", ",", literal=True)
     before, after = (re.search(unit, examples[0].strip()) for unit in (r"^[$£€¥]\s*", r"\s*[%$£€¥]$"))
     return (before[0] if before else "") + text + (after[0] if after else "")
-
-
-def like_given(given: Any, filled: pl.DataFrame) -> Any:
-    """The filled table as the kind of frame that was given, with its types and index."""
-    if isinstance(given, pl.DataFrame):
-        coded = {name: dtype for name, dtype in given.schema.items() if dtype in (pl.Categorical, pl.Enum)}
-        return filled.with_columns(pl.col(name).cast(dtype) for name, dtype in coded.items() if name in filled)
-    if not hasattr(given, "iloc"):
-        return filled
-    import pandas as pd
-
-    mark = filled.columns[-1]
-    marks = [set(names or ()) for names in filled[mark].str.split("|").to_list()]
-    result = given.drop(columns=mark, errors="ignore")
-    names = filled.columns[-1 - result.shape[1] : -1]
-    if filled.height > len(given):
-        levels = [filled[name].to_list()[len(given) :] for name in filled.columns[: -1 - len(names)]]
-        numbered = [range(len(given), filled.height)]
-        index = pd.MultiIndex.from_arrays(levels or numbered, names=given.index.names if levels else None)
-        index = index if index.nlevels > 1 else index.get_level_values(0)
-        result = pd.concat([result, result.iloc[[0] * len(index)].set_axis(index)])
-    for place, name in enumerate(names):
-        old = result.iloc[:, place]
-        if rows := [row for row, own in enumerate(marks) if name in own or row >= len(given)]:
-            cells = old.to_numpy(dtype=object, copy=True)
-            for row, value in zip(rows, filled[name].gather(rows).to_list(), strict=True):
-                cells[row] = value
-            whole = isinstance(old.dtype, np.dtype) and old.dtype.kind in "iub" and filled[name].has_nulls()
-            result.isetitem(place, pd.Series(cells, result.index, dtype=object).astype(float if whole else old.dtype))
-    result[mark] = filled[mark].to_list()
-    return result

@@ -4,8 +4,9 @@ import codecs
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from lexspace import __version__
 from lexspace.building.checks import check_annotation
@@ -14,27 +15,29 @@ from lexspace.building.gathering import gather_text
 from lexspace.building.merging import merge
 from lexspace.building.numbering import Variants
 from lexspace.building.parsing import parse, paths_or_texts
-from lexspace.building.place import Place, claim
 from lexspace.building.settings import Budget, Settings
 from lexspace.building.shards import Counted, Part, Shard, Source, plan
 from lexspace.building.workers import run, worker_count
+from lexspace.building.workplace import Workplace
+from lexspace.contexts.extraction import check_relation_count
 from lexspace.contexts.language import read_definitions
 from lexspace.contexts.units import NameList
 from lexspace.corpus.batch import read_batch
 from lexspace.corpus.documents import Where, read_conditions
-from lexspace.corpus.layout import Layout, find_layout
+from lexspace.corpus.layout import find_layout
 from lexspace.corpus.pieces import pieces
 from lexspace.errors import LexspaceError, examples
-from lexspace.files import PathLike, data_files, protect_inputs
+from lexspace.inputs.files import PathLike
+from lexspace.inputs.folders import PassedOver, data_files
+from lexspace.inputs.stamps import Stamp, unchanged
 from lexspace.progress import log, progress
+from lexspace.space.counted import CountSpace
 from lexspace.space.relations import Relation
-from lexspace.space.storage import open_space, seal
+from lexspace.space.storage import seal
 from lexspace.tables import read_names
 
-if TYPE_CHECKING:
-    from lexspace.space.counted import CountSpace
-
 _FEW_CONTEXTS = 0.02  # per token
+_FILES_SAMPLED, _BYTES_SAMPLED = 20, 1 << 20
 
 
 def build(
@@ -54,7 +57,7 @@ def build(
     workers: int | None = None,
     memory: str | int | None = None,
     scheduler: Any = None,
-) -> "CountSpace":
+) -> CountSpace:
     """Count a corpus's words in their contexts, and store the space in the folder `output`.
 
     `corpus` is one or more files or folders (CoNLL-U, CoNLL-X, vertical or raw text), or strings, or spaCy `Doc`s.
@@ -62,30 +65,33 @@ def build(
     on after an interruption, and counts only the files that are new or changed.
     """
     given, texts = paths_or_texts(corpus)
-    protect_inputs(output, [*given, targets, names, contexts])
+    place = Workplace.of(Path(output))
+    place.check([*given, targets, names, contexts])
     listed = NameList.of(read_names(names) if names is not None else [])
     wanted = read_names(targets) if targets is not None else None
     settings = Settings(
         read_definitions(contexts), listed, read_conditions(where), sentences, skip_bad, _codec(encoding), columns
     )
     budget = Budget.of(memory, worker_count(workers))
-    annotated, raw = _sort_files(given, settings)
+    sources, raw = _sort_files(given, settings)
 
-    files, needs_parser = len(annotated) + len(raw), bool(raw) or not given
-    if settings.encoding and annotated and raw:
+    files, needs_parser = len(sources) + len(raw), bool(raw) or not given
+    if settings.encoding and sources and raw:
         raise LexspaceError("--encoding cannot serve both raw text and parsed files. Run `parse` on the text first.")
+    if needs_parser:
+        place.check_parses_are_free(source.path for source in sources)
 
-    with claim(Path(output)) as place:
+    with place.claimed():
         if needs_parser:
             parsed = parse(
                 raw or texts, place.parses, model=model, workers=workers, scheduler=scheduler,
                 encoding=encoding, text_column=text_column, check=partial(_check_sample, settings),
             )  # fmt: skip
             settings = replace(settings, encoding=None)
-            annotated |= _sort_files(parsed.files, replace(settings, columns=None))[0]
-        sources = [Source.of(path, layout) for path, layout in annotated.items()]
-        variants = _count(sources, settings, place, budget, scheduler)
-        _review(variants.parts, settings, annotated)
+            sources += _sort_files(parsed.files, replace(settings, columns=None))[0]
+        with unchanged([source.stamp for source in sources]):
+            variants = _count(sources, settings, place, budget, scheduler)
+        _review(variants.parts, settings, sources)
         with progress("Merging", 4) as advance:
             numbering, keep = variants.number(place.staged, wanted)
             advance(1)
@@ -111,11 +117,11 @@ def build(
             "definitions": [asdict(Relation.of(definition)) for definition in settings.definitions],
             "relations": list(numbering.relations),
             "relation_totals": merged.relation_totals.tolist(),
-            "text": gather_text(numbering, list(annotated), place.staged) if sentences else None,
+            "text": gather_text(numbering, [source.path for source in sources], place.staged) if sentences else None,
         }
         seal(place.staged, facts)
         place.publish()
-    space = open_space(output)
+    space = CountSpace.stored(output)
     if wanted and (missing := [name for name, match in zip(wanted, space.lookup(wanted), strict=True) if not match]):
         log.warning("%d of the targets have no context in this corpus: %s.", len(missing), examples(missing))
     return space
@@ -130,23 +136,31 @@ def _codec(encoding: str | None) -> str | None:
     return None if name.startswith("utf-8") else name
 
 
-def _sort_files(inputs: Iterable[PathLike], settings: Settings) -> tuple[dict[Path, Layout], list[Path]]:
-    """The tagged or parsed files, with their layouts, and the files of raw text."""
-    annotated: dict[Path, Layout] = {}
-    raw: dict[Path, None] = {}
-    seen: set[Path] = set()
+def _sort_files(inputs: Iterable[PathLike], settings: Settings) -> tuple[list[Source], list[Path]]:
+    """The tagged or parsed files, and the files of raw text."""
+    passed_over = PassedOver()
+    annotated: dict[Path, Source] = {}
+    raw: dict[Path, Path] = {}
+    beside_annotated = []
     for given in inputs:
-        paths = [path for path in data_files([given]) if path.resolve() not in seen]
-        layouts = {path.absolute(): find_layout(path, settings.columns, settings.encoding) for path in paths}
-        annotated |= {path: layout for path, layout in layouts.items() if layout}
-        others = [path for path, layout in layouts.items() if not layout]
-        if len(others) == len(layouts):
-            raw |= dict.fromkeys(others)
-        elif others:  # a treebank comes with its statistics, and often with the same text once more
-            left_out = examples(path.name for path in others)
-            log.warning("Left out of %s, beside its parsed files: %s. Name a file to include it.", given, left_out)
-        seen.update(path.resolve() for path in layouts if path in annotated or path in raw)
-    return annotated, list(raw)
+        sources, others = [], []
+        for path in data_files([given], passed_over):
+            stamp = Stamp.of(path)  # before the first look at the file
+            if layout := find_layout(path, settings.columns, settings.encoding):
+                sources.append(Source.of(stamp, layout))
+            else:
+                others.append(path)
+        for source in sources:
+            annotated.setdefault(source.path.resolve(), source)
+        if sources:  # a treebank comes with its statistics, and often with the same text once more
+            beside_annotated += others
+        else:
+            raw |= {path.resolve(): path for path in others if path.resolve() not in raw}
+    for path in beside_annotated:
+        if path.resolve() not in raw:
+            passed_over.add(path, "as not annotated, beside files that are (name such a file to include it)")
+    passed_over.report()
+    return list(annotated.values()), list(raw.values())
 
 
 def _check_sample(settings: Settings, path: Path) -> None:
@@ -157,7 +171,7 @@ def _check_sample(settings: Settings, path: Path) -> None:
             raise LexspaceError(str(error).replace(str(path), "the parser's output")) from None
 
 
-def _count(sources: list[Source], settings: Settings, place: Place, budget: Budget, scheduler: Any) -> Variants:
+def _count(sources: list[Source], settings: Settings, place: Workplace, budget: Budget, scheduler: Any) -> Variants:
     variants = Variants(place.parts, place.scratch)
     reused = []
     with progress("Counting", sum(source.weight for source in sources)) as advance:
@@ -176,24 +190,25 @@ def _count(sources: list[Source], settings: Settings, place: Place, budget: Budg
                     take(item)
 
         count = partial(count_shard, settings, place.parts, budget.part_bytes)
-        for counted in run(count, unfinished(), budget.workers, scheduler=scheduler):
+        shared = [place.scratch, *(source.path for source in sources)]
+        for counted in run(count, unfinished(), budget.workers, scheduler=scheduler, shared=shared):
             take(counted)
     if reused:
         log.info("Reused the counts of %s tokens from an earlier run.", f"{sum(part.tokens for part in reused):,}")
     return variants
 
 
-def _review(parts: list[Part], settings: Settings, files: Iterable[Path]) -> None:
+def _review(parts: list[Part], settings: Settings, sources: list[Source]) -> None:
     """Say what the user should know about the corpus, and refuse one that gave nothing."""
     tokens, arcs, skipped = (sum(getattr(part, name) for part in parts) for name in ("tokens", "arcs", "skipped"))
     if skipped:
         log.warning("Skipped %s malformed sentence%s.", f"{skipped:,}", "s" * (skipped > 1))
-    if not tokens and (seen := [pair for part in parts for pair in part.metadata]):
-        raise LexspaceError(
-            f"no sentence meets --where. The corpus has, for example: {examples(dict.fromkeys(seen), 8)}."
-        )
+    if not tokens and settings.where and (seen := _some_metadata(sources, settings)):
+        raise LexspaceError(f"no sentence meets --where. The corpus has, for example: {examples(seen, 8)}.")
     if not tokens:
-        raise LexspaceError(f"the corpus is empty: there are no sentences in {examples(path.name for path in files)}.")
+        names = examples(source.path.name for source in sources)
+        raise LexspaceError(f"the corpus is empty: there are no sentences in {names}.")
+    check_relation_count(settings.definitions, {marker for part in parts for marker in part.markers})
     if not arcs:
         raise LexspaceError(f"none of the contexts occurs in these {tokens:,} tokens. Try --contexts edges or window.")
     if 2 * sum(part.without_lemma for part in parts) > tokens:
@@ -202,3 +217,14 @@ def _review(parts: list[Part], settings: Settings, files: Iterable[Path]) -> Non
         log.warning(
             "Only %s contexts were found in %s tokens. --contexts edges takes every edge.", f"{arcs:,}", f"{tokens:,}"
         )
+
+
+def _some_metadata(sources: list[Source], settings: Settings) -> list[str]:
+    """KEY=VALUE pairs from the start of the corpus, those under the keys of --where first."""
+    pairs: dict[tuple[str, str], None] = {}
+    for source in sources[:_FILES_SAMPLED]:
+        for piece in islice(pieces(source.path, source.layout, _BYTES_SAMPLED, settings.encoding), 1):
+            batch = read_batch([piece], skip_bad=settings.skip_bad, encoding=settings.encoding)
+            pairs |= dict.fromkeys(pair for document in batch.documents for pair in document.metadata.items())
+    asked_first = sorted(pairs, key=lambda pair: pair[0] not in settings.where)
+    return [f"{key}={value}" for key, value in asked_first]

@@ -3,7 +3,6 @@
 import json
 import secrets
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +20,7 @@ from lexspace.corpus.pieces import Piece, pieces
 from lexspace.corpus.tags import UPOS
 from lexspace.space.text import TYPE
 from lexspace.strings import line_starts, to_lines
+from lexspace.tables.writing import as_parquet
 
 COUNT_BITS = 10
 """A partial count is one number: collocate << 26 | relation << 10 | count. A larger count takes several."""
@@ -58,13 +58,9 @@ def _groups(shard: Shard, part_bytes: int, encoding: str | None) -> Iterator[lis
 
 def _count_part(group: list[Piece], settings: Settings, folder: Path) -> Part:
     documents = settings.sentences or bool(settings.where)
-    batch = read_batch(group, skip_bad=settings.skip_bad, encoding=settings.encoding, documents=documents)
-    check_annotation(batch, group, settings.definitions)
-    seen = []
-    if settings.where:
-        pairs = dict.fromkeys(f"{k}={v}" for d in batch.documents for k, v in d.metadata.items())
-        seen = list(islice(sorted(pairs, key=lambda pair: pair.partition("=")[0] not in settings.where), 8))
-        batch = batch.where(settings.where)
+    whole = read_batch(group, skip_bad=settings.skip_bad, encoding=settings.encoding, documents=documents)
+    check_annotation(whole, group, settings.definitions)
+    batch = whole.chosen(settings.where)
     found = extract(batch, settings.definitions, settings.names)
     units = found.units
 
@@ -90,7 +86,7 @@ def _count_part(group: list[Piece], settings: Settings, folder: Path) -> Part:
         _save_text(folder / "text", batch, found, word_of_type, words, absorbed, offsets(arc_counts))
 
     token_bounds = batch.bounds[batch.piece_bounds].tolist()
-    opened = {document.piece: document.number for document in batch.documents}
+    opened = {document.piece: document.number for document in whole.documents}
     lemmatised = batch.types["has_lemma"].to_numpy()
     return Part(
         name=folder.name,
@@ -103,7 +99,7 @@ def _count_part(group: list[Piece], settings: Settings, folder: Path) -> Part:
             Span(str(p.path), p.start, token_bounds[at], token_bounds[at + 1], opened.get(at, 0))
             for at, p in enumerate(group)
         ],
-        metadata=seen,
+        markers=found.markers,
         size=sum(file.stat().st_size for file in folder.rglob("*.*")),
     )
 
@@ -129,7 +125,7 @@ def _save_text(
     np.save(folder / "document_starts.npy", batch.bounds[[d.first for d in batch.documents if d.opens]])
     rows = [(d.first, d.piece == 0, d.number, json.dumps(d.metadata, ensure_ascii=False)) for d in batch.documents]
     schema = {"sentence": pl.Int32, "first_file": pl.Boolean, "number": pl.Int64, "metadata": pl.String}
-    pl.DataFrame(rows, schema, orient="row").write_parquet(folder / "documents.parquet")
+    (folder / "documents.parquet").write_bytes(as_parquet(pl.DataFrame(rows, schema, orient="row")))
 
 
 @kernel

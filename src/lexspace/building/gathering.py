@@ -22,6 +22,9 @@ def gather_text(numbering: Numbering, files: list[Path], target: Path) -> dict[s
     documents = 0
     for _, start, part, span in spans:
         documents = documents if start else 0
+        if not numbering.parts[part].tokens:  # --where has left nothing of it
+            documents += span.documents
+            continue
         if part not in numbers:
             numbers[part] = len(numbers)
             documents_before.append(0)

@@ -22,6 +22,7 @@ from lexspace.corpus.tags import CLASS_OF_POS, WORD_CLASSES
 from lexspace.errors import LexspaceError
 from lexspace.space.storage import array_writer, save_arrays
 
+MOST_CONTEXTS = 4_000_000_000  # a column's number has 32 bits
 _ROW_BITS = 21  # a run's entry is row << 42 | column << 10 | count, with the row counted within its block
 _RELATION_BITS = 24
 
@@ -39,8 +40,8 @@ def merge(
     """Write the matrix into `target`. Rows that are not `wanted` add to the totals only. Progress adds up to 3."""
     contexts = _all_contexts(numbering, budget, advance)
     budget.check(len(numbering.pos), len(contexts))
-    if len(contexts) >> 32 or len(numbering.relations) >> _RELATION_BITS:
-        raise LexspaceError("a space holds four billion contexts and 16 million relations at most.")
+    if len(contexts) > MOST_CONTEXTS:
+        raise LexspaceError(f"a space holds {MOST_CONTEXTS:,} contexts at most. Count fewer with --contexts.")
     collocates = (contexts >> _RELATION_BITS).astype(np.int32)
     relations = (contexts & (1 << _RELATION_BITS) - 1).astype(np.int32)
     del contexts

@@ -13,10 +13,13 @@ from lexspace.building.shards import Part
 from lexspace.corpus.interning import Interner
 from lexspace.corpus.tags import PROPN
 from lexspace.errors import LexspaceError
-from lexspace.space.lookup import fold, folded, split_pos
+from lexspace.space.lookup import fold, folded
 from lexspace.space.storage import save_arrays
+from lexspace.space.suffixes import read_suffix
 from lexspace.space.vocabulary import Vocabulary
 from lexspace.strings import from_lines
+
+MOST_WORDS = 1_000_000_000
 
 
 @dataclass(frozen=True)
@@ -59,8 +62,8 @@ class Variants:
         folder = self._folders / part.name
         variants = self._interner.add(np.load(folder / "words.npy"))
         known = int(self._interner.strings.used[0])
-        if known >> 30:
-            raise LexspaceError("a space holds a billion distinct words at most.")
+        if known > MOST_WORDS:
+            raise LexspaceError(f"a space holds {MOST_WORDS:,} distinct words at most.")
         if known > len(self._totals):
             self._totals = np.pad(self._totals, ((0, 3 * known // 2 - len(self._totals)), (0, 0)))
         self._totals[variants, 0] += np.load(folder / "frequencies.npy")
@@ -109,5 +112,5 @@ class Variants:
         if targets is None:
             return numbering, None
         # Every word that a target could mean is kept, so that lookup works as it does in the full space.
-        wanted = {fold(spelt) for name in targets for spelt in (name, split_pos(name)[0])}
+        wanted = {fold(spelt) for name in targets for spelt in (name, read_suffix(name).stem)}
         return numbering, usual["folded"].is_in(wanted).to_numpy()

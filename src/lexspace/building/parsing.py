@@ -1,25 +1,26 @@
 """`parse`: raw text to a folder of CoNLL-U files, in parallel, and never the same text twice."""
 
-import errno
 import tempfile
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Generator, Iterable
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from itertools import chain
 from math import ceil
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
+from lexspace.building.locks import locked
 from lexspace.building.workers import run, worker_count
 from lexspace.corpus.text.journal import Journal, Plan
-from lexspace.corpus.text.models import find_model
+from lexspace.corpus.text.models import Model, find_model
 from lexspace.corpus.text.sections import Sections, digest
 from lexspace.corpus.text.shards import ParsedShard, Shard, parse_shard
 from lexspace.corpus.text.sources import from_files, from_objects, paths_or_texts
 from lexspace.errors import LexspaceError, examples
-from lexspace.files import PathLike, data_files, protect_inputs
+from lexspace.inputs.files import PathLike
+from lexspace.inputs.folders import PassedOver, data_files
+from lexspace.inputs.stamps import Stamp, unchanged
+from lexspace.outputs.files import check_output
 from lexspace.progress import log, progress
 from lexspace.results import Result
 
@@ -58,18 +59,28 @@ def parse(
     """
     folder, workers = Path(output), worker_count(workers)
     given, objects = paths_or_texts(texts)
-    protect_inputs(folder, given)
-    paths = _outside(folder, data_files(given))
-    inputs = digest(encoding, text_column, list(map(_stamp, paths))) if paths else None
+    check_output(folder, given)
+    if folder.exists() and not folder.is_dir():
+        raise LexspaceError(f"{folder} is a file. Name a folder for the parse.")
+    passed_over = PassedOver()
+    paths = data_files(given, passed_over, folder)
+    stamps = [Stamp.of(path) for path in paths]
+    for path, stamp in zip(paths, stamps, strict=True):
+        if not stamp.size:
+            passed_over.add(path, "as empty")
+    passed_over.report()
+    inputs = digest(encoding, text_column, stamps) if paths else None
 
-    with _claimed(folder), tempfile.TemporaryFile(dir=folder) as spool:
+    with locked(folder / ".parse.lock", "run", folder), tempfile.TemporaryFile(dir=folder) as spool:
         journal = Journal(folder)
         earlier = journal.plan
         found = find_model(model) if inputs and inputs == earlier.inputs else None
         if found and found.digest == earlier.model and all(map(journal.is_finished, earlier.files)):
             return _result(journal, reused=len(earlier.files))
 
-        sections = Sections(from_files(paths, encoding, text_column) if paths else [from_objects(objects)], spool)
+        with unchanged(stamps):
+            sources = from_files(paths, encoding, text_column) if paths else [from_objects(objects)]
+            sections = Sections(sources, spool)
         if not sections.documents:
             raise LexspaceError(f"there is no text in {examples(given) or 'what was given'}: it is empty.")
         found = find_model(model) if sections.need_model else None
@@ -85,10 +96,20 @@ def parse(
         keys = list(chain.from_iterable(todo.values()))
         size, sample = sections.size(keys), sections.sample(keys)
         workers = min(workers, len(todo)) if found and size > _WORTH_A_POOL else 1
-        # The sample is the workers' first task, so that this process need not load spaCy before they do.
-        shards = (Shard(sections.passages(keys), found) for keys in todo.values())
-        with closing(_mapped(chain([Shard(sample, found, is_sample=True)], shards), workers, scheduler)) as outcomes:
+
+        def outcomes_of(model: Model | None) -> Generator[ParsedShard, None, None]:
+            # The sample is the workers' first task, so that this process need not load spaCy before they do.
+            shards = (Shard(sections.passages(keys), model) for keys in todo.values())
+            return _mapped(chain([Shard(sample, model, is_sample=True)], shards), workers, scheduler)
+
+        with ExitStack() as running:
+            outcomes = running.enter_context(closing(outcomes_of(found)))
             trial = next(outcomes)
+            if found and not trial.agrees_with_spacy:
+                log.warning("The quick way to run %s disagrees with spaCy here, so spaCy does the work.", found.name)
+                outcomes.close()
+                outcomes = running.enter_context(closing(outcomes_of(found._replace(shortcuts=False))))
+                trial = next(outcomes)
             if sample:
                 _check_sample(trial, check)
                 _log_estimate(trial, size / sum(passage.size for passage in sample), None if scheduler else workers)
@@ -123,38 +144,6 @@ def _mapped(tasks: Iterable[Shard], workers: int, scheduler: Any) -> Generator[P
         yield from map(parse_shard, tasks)
     else:
         yield from run(parse_shard, tasks, workers, processes=True, scheduler=scheduler)
-
-
-def _outside(folder: Path, paths: list[Path]) -> list[Path]:
-    """The output may lie inside an input folder, and must not be taken for input on the next run."""
-    inside = folder.resolve()
-    return [path for path in paths if path.parent.name != inside.name or path.parent.resolve() != inside]
-
-
-def _stamp(path: Path) -> tuple[object, ...]:
-    status = path.stat()
-    return str(path.absolute()), status.st_size, status.st_mtime_ns, status.st_ctime_ns
-
-
-@contextmanager
-def _claimed(folder: Path) -> Iterator[None]:
-    """Create the folder and keep other runs out of it."""
-    if folder.exists() and not folder.is_dir():
-        raise LexspaceError(f"{folder} is a file. Name a folder for the parse.")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(folder / ".parse.lock").acquire(blocking=False)
-    except Timeout:
-        raise LexspaceError(f"another run is writing to {folder}. Wait for it, or name another folder.") from None
-    except OSError as error:
-        raise LexspaceError(f"cannot write to {folder}: {error.strerror}.") from None
-    try:
-        with lock:
-            yield
-    except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
-            raise
-        raise LexspaceError(f"the disk of {folder} is full. Make room, and run the same command to go on.") from None
 
 
 def _result(journal: Journal, reused: int) -> Parsed:

@@ -7,13 +7,14 @@ from pathlib import Path
 
 import psutil
 
-from lexspace import __version__
 from lexspace.contexts.language import Definition
 from lexspace.contexts.units import NameList
 from lexspace.corpus.documents import Conditions
 from lexspace.errors import LexspaceError
+from lexspace.installation import source_digest
 from lexspace.progress import log
 
+_COUNTING_CODE = ("corpus", "contexts", "building")
 LARGEST_PART = 64 << 20
 _SMALLEST_PART = 2 << 20
 _LIBRARIES = 400 << 20  # what Python, NumPy, Numba and Polars take before any work is done
@@ -34,7 +35,10 @@ class Settings:
     columns: str | None
 
     def key(self) -> str:
-        facts = vars(self) | {"names": self.names.spellings, "version": __version__}
+        facts = vars(self) | {
+            "names": self.names.spellings,
+            "code": [source_digest(folder) for folder in _COUNTING_CODE],
+        }
         return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
 
 

@@ -1,6 +1,7 @@
 """Cutting a corpus into shards, and knowing which of them an earlier run has finished."""
 
 import json
+import re
 import shutil
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
@@ -9,28 +10,33 @@ from typing import NamedTuple
 
 from lexspace.corpus.layout import Layout
 from lexspace.corpus.pieces import Piece, pieces
-from lexspace.files import compression, replacing
+from lexspace.inputs.files import compression
+from lexspace.inputs.stamps import Stamp
+from lexspace.outputs.files import replacing
 
+_OWN_NAME = re.compile(r"[0-9a-f]{16}-\d+|(\.[0-9a-f]{8}\.)?[0-9a-f]{16}\.json")  # a part, or a shard's record
 _EXPANSION = 8  # about what text gains when it is decompressed
 
 
 @dataclass(frozen=True)
 class Source:
-    path: Path
+    """An annotated file, as it was when the build began."""
+
+    stamp: Stamp
     layout: Layout
-    size: int
     compressed: bool
-    stamp: str  # changes when the file does
 
     @classmethod
-    def of(cls, path: Path, layout: Layout) -> "Source":
-        status = path.stat()
-        stamp = f"{path}|{status.st_size}|{status.st_mtime_ns}|{status.st_ctime_ns}"
-        return cls(path, layout, status.st_size, compression(path) is not None, stamp)
+    def of(cls, stamp: Stamp, layout: Layout) -> "Source":
+        return cls(stamp, layout, compression(stamp.path) is not None)
+
+    @property
+    def path(self) -> Path:
+        return Path(self.stamp.path)
 
     @property
     def weight(self) -> int:
-        return self.size * (_EXPANSION if self.compressed else 1)
+        return self.stamp.size * (_EXPANSION if self.compressed else 1)
 
 
 @dataclass(frozen=True)
@@ -46,7 +52,7 @@ class Shard:
         return [self.piece.start, self.piece.size] if self.piece else []
 
     @property
-    def stamps(self) -> list[str]:
+    def stamps(self) -> list[Stamp]:
         return [source.stamp for source in self.sources]
 
 
@@ -71,7 +77,7 @@ class Part:
     arcs: int
     relations: dict[str, tuple[int, str]]
     spans: list[Span]
-    metadata: list[str]  # a few KEY=VALUE pairs, for the message when --where matches nothing
+    markers: list[str]  # the prepositions and labels that could fill a relation's {}
     size: int
 
     @property
@@ -84,7 +90,7 @@ class Counted:
     """A finished shard. Its record is written last, so a shard that has none never happened."""
 
     settings: str
-    stamps: list[str]
+    stamps: list[Stamp]
     span: list[int]  # the start and size of a piece; empty for whole files
     weight: int
     parts: list[Part]
@@ -99,7 +105,7 @@ class Counted:
         try:
             record = json.loads(path.read_text())
             parts = [Part(**part | {"spans": [Span(*span) for span in part["spans"]]}) for part in record["parts"]]
-            counted = cls(**record | {"parts": parts})
+            counted = cls(**record | {"parts": parts, "stamps": [Stamp(*stamp) for stamp in record["stamps"]]})
         except (ValueError, TypeError, KeyError):
             return None
         whole = all(sum(f.stat().st_size for f in (path.parent / p.name).rglob("*.*")) == p.size for p in parts)
@@ -113,7 +119,10 @@ def plan(
     waiting = {source.stamp for source in sources}
     spans: dict[tuple[object, ...], Counted] = {}
     finished, kept = [], set()
-    for path in sorted(folder.glob("[!.]*.json")):
+    own = sorted(path for path in folder.glob("*") if _OWN_NAME.fullmatch(path.name))
+    for path in own:
+        if path.suffix != ".json" or path.name.startswith("."):
+            continue
         counted = Counted.read(path)
         if counted and counted.settings == settings and waiting.issuperset(counted.stamps):
             kept |= {path.name, *(part.name for part in counted.parts)}
@@ -122,7 +131,7 @@ def plan(
             else:
                 waiting.difference_update(counted.stamps)
                 finished.append(counted)
-    for path in folder.glob("*"):
+    for path in own:
         if path.name not in kept:
             shutil.rmtree(path) if path.is_dir() else path.unlink()
     yield from finished

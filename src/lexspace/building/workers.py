@@ -1,20 +1,34 @@
 """One way to map a pure function over tasks: on threads, on processes or on a Dask cluster."""
 
+import os
+import threading
+import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
-from contextlib import contextmanager
-from functools import partial
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
 
-from lexspace.errors import LexspaceError, import_extra
+import psutil
+
+from lexspace.building.dask_pool import dask_pool
+from lexspace.errors import RESUME, LexspaceError
 
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
-Pool = tuple[Callable[..., Any], Callable[[], int]]  # how to submit a task, and how many to keep in flight
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "POLARS_MAX_THREADS"), "1")
-_RESUME = "Finished work is kept: run the same command again to go on."
+_TASKS_PER_WORKER = 2  # one in work and one waiting
+
+
+class Pool(Protocol):
+    def submit(self, function: Callable[[Any], Any], task: Any) -> Any:
+        """Start a task, and return its future."""
+
+    def result(self, future: Any) -> Any: ...
+
+    def workers(self) -> int: ...
 
 
 def worker_count(workers: int | None) -> int:
@@ -34,57 +48,77 @@ def run(
     workers: int,
     *,
     scheduler: Any = None,
+    shared: Sequence[Path] = (),
     processes: bool = False,
 ) -> Iterator[Outcome]:
     """Yield the outcomes in the tasks' order, drawing only a few tasks ahead so that memory stays bounded.
 
-    `scheduler` is a Dask address or `Client`. Threads suit compiled loops; `processes` suits work that holds the GIL.
+    `scheduler` is a Dask address, `Client` or cluster, whose workers must see the paths in `shared`. Otherwise
+    threads suit compiled loops, and `processes` suits work that holds the GIL.
     """
-    pool = _cluster(scheduler) if scheduler is not None else _local(workers, processes)
+    opened: AbstractContextManager[Pool]
+    if scheduler is not None:
+        opened = dask_pool(scheduler, shared)
+    else:
+        opened = _process_pool(workers) if processes else _thread_pool(workers)
     pending: deque[Any] = deque()
-    with pool as (submit, ahead):
+    with opened as pool:
         try:
             for task in tasks:
-                pending.append(submit(function, task))
-                while len(pending) >= ahead():
-                    yield pending.popleft().result()
+                pending.append(pool.submit(function, task))
+                while len(pending) >= _TASKS_PER_WORKER * pool.workers():
+                    yield pool.result(pending.popleft())
             while pending:
-                yield pending.popleft().result()
+                yield pool.result(pending.popleft())
         finally:
             for future in pending:
                 future.cancel()
 
 
-@contextmanager
-def _local(workers: int, processes: bool) -> Iterator[Pool]:
-    if not processes:
-        with ThreadPoolExecutor(workers) as threads:
-            yield threads.submit, lambda: 2 * workers
-        return
+class _LocalPool:
+    def __init__(self, executor: Executor, size: int) -> None:
+        self._executor = executor
+        self._size = size
 
+    def submit(self, function: Callable[[Any], Any], task: Any) -> Any:
+        return self._executor.submit(function, task)
+
+    def result(self, future: Any) -> Any:
+        return future.result()
+
+    def workers(self) -> int:
+        return self._size
+
+
+@contextmanager
+def _thread_pool(workers: int) -> Iterator[Pool]:
+    with ThreadPoolExecutor(workers) as threads:
+        yield _LocalPool(threads, workers)
+
+
+@contextmanager
+def _process_pool(workers: int) -> Iterator[Pool]:
     from loky import ProcessPoolExecutor  # unlike multiprocessing, it needs no __main__ guard
 
-    pool = ProcessPoolExecutor(workers, env=_ONE_THREAD)
+    processes = ProcessPoolExecutor(workers, env=_ONE_THREAD, initializer=_end_with, initargs=(os.getpid(),))
     try:
-        yield pool.submit, lambda: 2 * workers
+        yield _LocalPool(processes, workers)
     except BrokenExecutor:
-        raise LexspaceError(f"a worker died, perhaps for lack of memory. {_RESUME}") from None
+        raise LexspaceError(f"a worker died, perhaps for lack of memory. {RESUME}") from None
     finally:
-        pool.shutdown(kill_workers=True)
+        processes.shutdown(kill_workers=True)
 
 
-@contextmanager
-def _cluster(scheduler: Any) -> Iterator[Pool]:
-    distributed = import_extra("distributed", "dask")
-    ours = isinstance(scheduler, str)
-    try:
-        client = distributed.Client(scheduler, timeout=10, set_as_default=False) if ours else scheduler
-    except (OSError, ValueError) as error:
-        raise LexspaceError(f"no Dask scheduler answers at {scheduler}: {error}") from None
-    try:
-        yield partial(client.submit, pure=False), lambda: 2 * max(1, sum(client.nthreads().values()))
-    except distributed.KilledWorker:
-        raise LexspaceError(f"one task killed several workers, perhaps for lack of memory. {_RESUME}") from None
-    finally:
-        if ours:
-            client.close()
+def _end_with(parent: int) -> None:
+    """Make this worker end when its parent does. A parent that is killed cannot stop its workers."""
+
+    def watch() -> None:
+        try:
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
+        except psutil.NoSuchProcess:
+            pass
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

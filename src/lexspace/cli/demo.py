@@ -8,9 +8,10 @@ import typer
 
 from lexspace.cli.running import main
 from lexspace.errors import LexspaceError
-from lexspace.files import writing
+from lexspace.outputs.files import writing
 
 _DATA = Path(__file__).parents[1] / "data"
+_MARK = ".lexspace-demo"
 _FILES = ("sample.conllu", "sample-nouns.tsv", "nouns.tsv", "countries.csv")
 _STEPS = {
     "Count the contexts of every word in a small parsed corpus.": "build sample.conllu -o sample.space",
@@ -25,8 +26,10 @@ _STEPS = {
 
 
 def run_demo(folder: Path) -> None:
-    if any(folder.glob("*")) and not (folder / "sample-nouns.tsv").exists():
+    if any(folder.glob("*")) and not (folder / _MARK).exists():
         raise LexspaceError(f"{folder} holds other files, which the demo might overwrite. Name another with --folder.")
+    with writing(folder / _MARK) as file:
+        file.write(b"`lexspace demo` writes its reports and its filled table here anew at each run.\n")
     for name in _FILES:
         if not (folder / name).exists():  # the user may have edited it to see what happens
             with writing(folder / name) as file:

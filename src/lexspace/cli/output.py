@@ -9,7 +9,8 @@ from pathlib import Path
 import typer
 
 from lexspace.errors import LexspaceError
-from lexspace.files import protect_inputs, suffix
+from lexspace.inputs.files import suffix
+from lexspace.outputs.files import check_output_file
 from lexspace.progress import log
 from lexspace.results import Result
 
@@ -34,9 +35,7 @@ class Output:
         if len({path.resolve() for path in paths}) < len(paths):
             raise LexspaceError("two outputs have the same name. Give each its own.")
         for path in paths:
-            protect_inputs(path, inputs)
-            if path.is_dir():
-                raise LexspaceError(f"{path} is a folder. Name a file to write.")
+            check_output_file(path, inputs)
         if report and report.suffix.lower() not in (".html", ".htm"):
             raise LexspaceError(f"a report is a web page, so end its name in .html, which {report} does not.")
         if csv:

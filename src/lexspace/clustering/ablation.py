@@ -8,9 +8,10 @@ import numpy as np
 import polars as pl
 
 from lexspace.arrays import Bools, Floats
+from lexspace.blas import reproducible
 from lexspace.clustering.trials import PATH_VALUES, Trials, Variant
 from lexspace.errors import LexspaceError
-from lexspace.files import PathLike
+from lexspace.inputs.files import PathLike
 from lexspace.progress import progress
 from lexspace.results import Result
 from lexspace.space.base import Space
@@ -39,6 +40,7 @@ class Ablation(Result):
     hints: list[str]
 
 
+@reproducible()
 def ablate(
     space: Space | PathLike,
     words: Any,
@@ -61,7 +63,14 @@ def ablate(
     defined = counted.counts.defined
     if contexts is None and not any(chosen.contexts in definition.presets for definition in defined):
         chosen = replace(chosen, contexts=None)
-    trials = Trials(counted, listed.words, listed.classes, chosen, range(seed, seed + seeds))
+    in_fixed_order = sorted(zip(listed.words, listed.classes, strict=True))  # the order of a list decides nothing
+    trials = Trials(
+        counted,
+        [word for word, _ in in_fixed_order],
+        [name for _, name in in_fixed_order],
+        chosen,
+        range(seed, seed + seeds),
+    )
     base = Variant(trials.groups, chosen.weight)
     label = chosen.contexts or ",".join(trials.groups)
 

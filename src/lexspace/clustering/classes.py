@@ -7,12 +7,13 @@ import numpy as np
 import polars as pl
 
 from lexspace.arrays import Floats, Ints
+from lexspace.blas import reproducible
 from lexspace.clustering.features import FEATURES, explain, scale_columns
 from lexspace.clustering.partition import partition
 from lexspace.clustering.rows import Rows, cluster_products
 from lexspace.clustering.scores import confusion, entropies
 from lexspace.errors import LexspaceError, examples
-from lexspace.files import PathLike
+from lexspace.inputs.files import PathLike
 from lexspace.results import Result
 from lexspace.space.base import Space, Vectors
 from lexspace.space.imported import ImportedSpace
@@ -30,8 +31,8 @@ _NAMED_BY = 3
 class Classes(Result):
     clusters: pl.DataFrame
     """Tightest first: cluster (from 1), name (its most central words), size, isim, esim, words (most central first),
-    descriptive and discriminating (lists of context and share), x and y (a map, from 0 to 1); with known classes also
-    class (the commonest), purity, entropy and misplaced."""
+    descriptive and discriminating (lists of context, share, members: how many have it, and words: which do), x and y
+    (a map, from 0 to 1); with known classes also class (the commonest), purity, entropy and misplaced."""
     words: pl.DataFrame
     """In the order given: word, cluster, centrality (cosine with its centroid), runner_up (the next nearest
     cluster); with known classes also class and misplaced."""
@@ -49,6 +50,7 @@ class Classes(Result):
     entropy: float | None = None
 
 
+@reproducible()
 def cluster(
     space: Space | PathLike,
     words: Any = None,
@@ -68,7 +70,7 @@ def cluster(
     names, classes = _listed(space, words)
     if len(names) > _MOST_BLENDED:  # the reduced vectors alone are nearly as good, and several times as quick
         chosen = replace(chosen, first_order=0)
-    found = space.vectors(names, chosen)
+    found = space.vectors(_in_fixed_order(space, names), chosen)
     if len(found.matches) < 2:
         lacking = f" These have none in {space.name}: {examples(found.missing)}." * bool(found.missing)
         if any(space.lookup(found.missing)):
@@ -89,14 +91,23 @@ def cluster(
         scaled = scale_columns(found.named)
         found = replace(found, matrix=scaled, named=scaled)
 
-    # The order of a list should not decide its classes.
-    order = np.argsort([match.entries[0].row for match in found.matches], kind="stable")
-    rows = Rows.of(found.matrix[order])
+    rows = Rows.of(found.matrix)
     solution = partition(rows, k, chosen, np.random.default_rng(seed))
-    back = np.argsort(order)
-    result = _describe(found, solution.labels[back], rows.affinities(solution.labels)[back], solution.parents, features)
-    result = replace(result, chose_k=k is None)
+    result = _describe(found, solution.labels, rows.affinities(solution.labels), solution.parents, features)
+    place = {name: at for at, name in enumerate(names)}
+    result = replace(
+        result,
+        words=result.words.sort(pl.Series([place[name] for name in found.names])),
+        missing=sorted(result.missing, key=place.__getitem__),
+        chose_k=k is None,
+    )
     return _score(result, dict(zip(names, classes, strict=True))) if classes else result
+
+
+def _in_fixed_order(space: Space, names: list[str]) -> list[str]:
+    """The space's own order. In the user's, even the rounding of a sum could decide a word's class."""
+    rows = [match.entries[0].row if match else -1 for match in space.lookup(names)]
+    return [name for _, name in sorted(zip(rows, names, strict=True))]
 
 
 def _listed(space: Space, words: Any) -> tuple[list[str], list[str] | None]:
@@ -132,11 +143,7 @@ def _describe(found: Vectors, labels: Ints, affinities: Floats, parents: list[in
         }
     )
     unexplained = dict.fromkeys(("descriptive", "discriminating"), pl.Series([[]] * k, dtype=FEATURES))
-    explained = (
-        explain(found.named, found.contexts, labels, features)
-        if found.named is not None and found.contexts
-        else unexplained
-    )
+    explained = unexplained if found.named is None else explain(found, labels, centrality, features)
     x, y = _map(products / np.sqrt(np.outer(squares, squares)))
     members = words.sort("centrality", "word", descending=[True, False]).group_by("cluster").agg(words="word")
     clusters = (

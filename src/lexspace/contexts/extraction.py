@@ -1,6 +1,6 @@
 """From a batch of tokens to its words and the arcs between them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,6 +25,7 @@ class Extraction:
     units: Units
     arcs: Ints
     relations: list[tuple[int, str]]  # for each relation number: its definition, and the marker that fills its {}
+    markers: list[str]
 
 
 def extract(batch: Batch, definitions: Sequence[Definition], names: NameList) -> Extraction:
@@ -34,14 +35,13 @@ def extract(batch: Batch, definitions: Sequence[Definition], names: NameList) ->
     paths = [number for number, definition in enumerate(definitions) if definition.steps]
     labels = {step.label for definition in definitions for step in definition.steps}
     edges, markers = _edges(batch, units, roles, traits, labels) if paths else (None, [])
+    check_relation_count(definitions, markers)
 
     relations: list[tuple[int, str]] = []
     firsts = []
     for number, definition in enumerate(definitions):
         firsts.append(len(relations))
         relations += [(number, marker) for marker in (markers if definition.kept_step >= 0 else [""])]
-    if len(relations) > MOST_RELATIONS:
-        raise LexspaceError(f"the corpus's prepositions and labels make more than {MOST_RELATIONS:,} relations.")
 
     found = [
         (window_arcs if definition.window else pattern_arcs)(definition, first, batch, units)
@@ -50,7 +50,17 @@ def extract(batch: Batch, definitions: Sequence[Definition], names: NameList) ->
     ]
     if edges is not None:
         found.append(walk_paths([definitions[n] for n in paths], [firsts[n] for n in paths], markers, edges, units.pos))
-    return Extraction(units, found[0] if len(found) == 1 else np.concatenate(found), relations)
+    return Extraction(units, found[0] if len(found) == 1 else np.concatenate(found), relations, markers)
+
+
+def check_relation_count(definitions: Sequence[Definition], markers: Collection[str]) -> None:
+    """A definition with a {} in its name makes a relation for each of the corpus's prepositions and labels."""
+    count = sum(len(markers) if definition.kept_step >= 0 else 1 for definition in definitions)
+    if count > MOST_RELATIONS:
+        raise LexspaceError(
+            f"the corpus's prepositions and labels make more than {MOST_RELATIONS:,} relations, which is the limit. "
+            "Use fewer definitions with {} in their names, as --contexts paper does."
+        )
 
 
 def _edges(batch: Batch, units: Units, roles: Bytes, traits: Ints, labels: set[str]) -> tuple[Edges, list[str]]:

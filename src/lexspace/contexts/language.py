@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lexspace.corpus.tags import NOUN, PROPN, PUNCT, UPOS
 from lexspace.errors import LexspaceError, at_line
-from lexspace.files import PathLike, reading
+from lexspace.inputs.files import PathLike, reading
 
 LABELS = ("subj", "obj", "iobj", "amod", "advmod", "gen", "compound", "conj", "appos", "pred", "comp", "prep", "edge")
 PRESETS = ("syntax", "paper", "window", "patterns", "edges")

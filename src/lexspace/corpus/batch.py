@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from lexspace.arrays import Bools, Bytes, Ints, offsets
+from lexspace.arrays import Bytes, Ints, offsets
 from lexspace.corpus import scanner
 from lexspace.corpus.documents import Conditions, Stretch, meets, stretches
 from lexspace.corpus.interning import Strings
@@ -47,27 +48,60 @@ class Batch:
     label_ids: Ints
     heads: Ints  # a token's number, scanner.ROOT or scanner.UNPARSED
     spaces: Bytes
-    bounds: Ints  # each sentence's first token, then the number of tokens
+    bounds: Ints  # each sentence's first token, then the number of tokens. A skipped sentence has none
     piece_bounds: Ints  # each piece's first sentence, then the number of sentences
     documents: list[Document]
     skipped: int
 
-    def where(self, conditions: Conditions) -> "Batch":
-        """The sentences whose metadata meets the conditions."""
-        sizes = np.diff([*(document.first for document in self.documents), len(self.bounds) - 1])
-        keep: Bools = np.repeat(np.array([meets(d.metadata, conditions) for d in self.documents], bool), sizes)
-        tokens = np.repeat(keep, np.diff(self.bounds))
-        heads, sentence_numbers = self.heads[tokens], offsets(keep)
+    def chosen(self, conditions: Conditions) -> "Batch":
+        """The sentences that were not skipped and whose metadata meets the conditions, with no trace of the others."""
+        lengths = np.diff(self.bounds)
+        keep = lengths > 0
+        if conditions:
+            sizes = np.diff([*(document.first for document in self.documents), len(lengths)])
+            keep &= np.repeat(np.array([meets(d.metadata, conditions) for d in self.documents], bool), sizes)
+        sentence_numbers = offsets(keep)
+        documents = _documents_in_use(self.documents, sentence_numbers)
+        if keep.all():
+            return replace(self, documents=documents)
+
+        tokens = np.repeat(keep, lengths)
+        heads = self.heads[tokens]
+        types, type_ids = _renumbered(self.type_ids[tokens])
+        labels, label_ids = _renumbered(self.label_ids[tokens])
         return replace(
             self,
-            type_ids=self.type_ids[tokens],
-            label_ids=self.label_ids[tokens],
-            heads=np.where(heads < 0, heads, offsets(tokens)[heads]).astype(np.int32),
+            types=self.types[types],
+            labels=[self.labels[label] for label in labels] or ["_"],
+            type_ids=type_ids,
+            label_ids=label_ids,
+            heads=np.where(heads < 0, heads, offsets(tokens)[np.maximum(heads, 0)]).astype(np.int32),
             spaces=self.spaces[tokens],
-            bounds=offsets(np.diff(self.bounds)[keep]),
+            bounds=offsets(lengths[keep]),
             piece_bounds=sentence_numbers[self.piece_bounds],
-            documents=[document._replace(first=int(sentence_numbers[document.first])) for document in self.documents],
+            documents=documents,
         )
+
+
+def _renumbered(ids: Ints) -> tuple[Ints, Ints]:
+    """The ids that occur, in order of first sight, and each one's place among them."""
+    used = pl.Series(ids).unique(maintain_order=True).to_numpy()
+    numbers = np.zeros(used.max(initial=0) + 1, np.int32)
+    numbers[used] = np.arange(len(used))
+    return used, numbers[ids]
+
+
+def _documents_in_use(documents: list[Document], sentence_numbers: Ints) -> list[Document]:
+    """Those that hold a kept sentence. `sentence_numbers` says how many are kept before each sentence."""
+    firsts = sentence_numbers[[*(document.first for document in documents), -1]].tolist()
+    used = []
+    opens = False
+    for document, (first, stop) in zip(documents, pairwise(firsts), strict=True):
+        opens |= document.opens
+        if first < stop:
+            used.append(document._replace(first=first, opens=opens))
+            opens = False
+    return used
 
 
 def read_batch(
@@ -94,7 +128,8 @@ def read_batch(
     if fault:
         raise error(offset, f"{_FAULTS[fault].format(*numbers)}. Fix the line, or pass --skip-bad.")
 
-    sentences, notes, skipped = out.totals.tolist()
+    sentences, notes = out.totals.tolist()
+    skipped = int(np.count_nonzero(np.diff(out.bounds[: sentences + 1]) == 0))
     places, tokens = out.places[:sentences], out.bounds[sentences]
     piece_bounds = np.searchsorted(places, starts)
     try:
@@ -131,7 +166,7 @@ def _scan(
             bounds=np.empty(room + 1, np.int64),
             places=np.empty(room, np.int64),
             notes=np.empty((room // 4, 2), np.int64),
-            totals=np.zeros(3, np.int64),
+            totals=np.zeros(2, np.int64),
         )
         fault = scanner.scan(data, size, layout, span, skip_bad, out, np.empty((4, LONGEST_SENTENCE), np.int64))
         if fault[0] != scanner.NO_ROOM:

@@ -37,7 +37,7 @@ def stretches(notes: Sequence[tuple[int, str]], header: bytes, vertical: bool, t
     inherited = [(-1, line.strip("\ufeff \r")) for line in header.decode(errors="replace").split("\n") if line]
     if vertical:
         return _from_tags([*inherited, *notes])
-    return _from_comments([(0, "# newdoc"), *notes] if top else [*inherited, *notes])
+    return _from_comments([(0, "# newdoc_at_top"), *notes] if top else [*inherited, *notes])
 
 
 def _from_tags(notes: list[tuple[int, str]]) -> Iterator[Stretch]:
@@ -58,7 +58,7 @@ def _from_comments(notes: list[tuple[int, str]]) -> Iterator[Stretch]:
     """Comments beside `# newdoc`, or at the top of a file, describe a document; others describe their sentence."""
     document: dict[str, str] = {}
     for sentence, lines in groupby(notes, itemgetter(0)):
-        pairs = {found[1]: found[2] for _, line in lines if (found := _COMMENT.fullmatch(line))}
+        pairs = _comment_pairs([line for _, line in lines])
         opened = any(key.startswith("newdoc") for key in pairs)
         metadata = {
             key.removeprefix("newdoc").lstrip(" _"): value
@@ -71,6 +71,15 @@ def _from_comments(notes: list[tuple[int, str]]) -> Iterator[Stretch]:
         elif metadata:
             yield Stretch(sentence, document | metadata, False)
             yield Stretch(sentence + 1, document, False)
+
+
+def _comment_pairs(lines: list[str]) -> dict[str, str | None]:
+    """The keys and values of the comments before a sentence, less those of any empty documents among them."""
+    pairs = [(found[1], found[2]) for found in map(_COMMENT.fullmatch, lines) if found]
+    openings = [at for at, (key, _) in enumerate(pairs) if key in ("newdoc", "newdoc id", "newdoc_id")]
+    if len(openings) > 1 and openings[-1] > openings[-2] + 1:
+        pairs = pairs[openings[-1] :]
+    return dict(pairs)
 
 
 def read_conditions(where: Where) -> Conditions:

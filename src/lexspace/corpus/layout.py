@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from lexspace.corpus.tags import POS_OF_TAG
 from lexspace.errors import LexspaceError, at_line
-from lexspace.files import reading, suffix
+from lexspace.inputs.files import reading, suffix
 
 LONGEST_LINE = 1_000_000
 LONGEST_SENTENCE = 10_000

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from lexspace.corpus.layout import Layout
 from lexspace.errors import LexspaceError, at_line
-from lexspace.files import compression, reading
+from lexspace.inputs.files import compression, reading
 
 _CONLL_END = re.compile(rb"\n(?!#|1-|0\.|\xef\xbb\xbf)[^\n]*\n(?=(?:#[^\n]*\n)*+1[\t-])")
 _VERTICAL_END = re.compile(rb"\n(?:</[sS]>)?\r?\n|\n(?=<[sS][ >])")

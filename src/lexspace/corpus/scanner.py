@@ -31,7 +31,7 @@ class Scan(NamedTuple):
     bounds: Ints  # each sentence's first token
     places: Ints  # each sentence's byte offset
     notes: Ints  # the start and end of each line that may hold metadata
-    totals: Ints  # sentences, notes, and sentences skipped
+    totals: Ints  # how many sentences and notes there are
 
 
 def _number_of(text: bytes) -> np.uint64:
@@ -150,15 +150,15 @@ def scan(data: Bytes, size: int, layout: Layout, span: tuple[int, int], skip_bad
         if (restarts or kind <= _BREAK or kind == _BREAK_AND_NOTE) and (words or fault[0]):
             if not fault[0]:
                 fault = _check_tree(out.heads, first, words, given, lines, visits)
-            if not fault[0]:
-                out.places[sentences] = lines[0]
-                sentences += 1
-                first += words
-                out.bounds[sentences] = first
-            elif skip_bad:
-                out.totals[2] += 1
-            else:
+            if fault[0] and not skip_bad:
                 return fault
+            if sentences == len(out.places):
+                return NO_ROOM, 0, 0, 0
+            # A skipped sentence keeps its place, without words, so that its comments do not pass to the next.
+            out.places[sentences] = fault[1] if fault[0] else lines[0]
+            first += 0 if fault[0] else words
+            sentences += 1
+            out.bounds[sentences] = first
             fault, words, range_end, ended = (FINE, 0, 0, 0), 0, 0, False
             number = number if layout.id >= 0 else 1
 

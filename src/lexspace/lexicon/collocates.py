@@ -1,38 +1,58 @@
 """A word's collocates, as a lexicographer counts them: by relation and spelling."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import polars as pl
 
-from lexspace.arrays import Bools
+from lexspace.arrays import Bools, Ints
 from lexspace.errors import LexspaceError
 from lexspace.space.counted import CountSpace
+from lexspace.space.counts import PRUNED
 from lexspace.space.weights import Table, log_dice
 
 
-def collocates(space: CountSpace, word: int, chosen: Bools) -> pl.DataFrame:
-    """relation (a number), collocate, words (those spelt so), count, total (the word's in the relation), score."""
+def collocates(space: CountSpace, word: int, chosen: Bools, names: Mapping[int, str] | None = None) -> pl.DataFrame:
+    """relation (a number), collocate, words (those spelt so), count, total (the word's in the relation), score.
+
+    A word in `names` goes by that name in place of its spelling.
+    """
     counts, words = space.counts, np.array([word])
     cells = counts.cells(words)
     cells = cells.where(chosen[counts.column_relations[cells.columns]])
     relations, ends = counts.column_relations[cells.columns], counts.collocates[cells.columns]
+    table = pl.DataFrame(
+        {
+            "relation": relations.astype(np.int64),
+            "collocate": counts.vocabulary.spell(np.maximum(ends, 0)),
+            "words": ends.astype(np.int64),
+            "count": cells.values,
+            "total": np.bincount(relations, cells.values)[relations],
+            "column": counts.column_totals(words, cells),
+        }
+    )
+    if names:
+        table = table.with_columns(collocate=pl.col("words").replace_strict(names, default=pl.col("collocate")))
     table = (
-        pl.DataFrame(
-            {
-                "relation": relations.astype(np.int64),
-                "collocate": counts.vocabulary.spell(np.maximum(ends, 0)),
-                "words": ends,
-                "count": cells.values,
-                "total": np.bincount(relations, cells.values)[relations],
-                "column": counts.column_totals(words, cells),
-            }
-        )
-        .filter(pl.col("words") >= 0)
+        table.filter(pl.col("words") != PRUNED)
         .group_by("relation", "collocate", maintain_order=True)
         .agg("words", pl.col("count", "column").sum(), pl.col("total").first())
     )
     count, total, column = (table[name].to_numpy() for name in ("count", "total", "column"))
     scored = table.drop("column").with_columns(score=log_dice(Table(count, total, column, total)))
     return scored.cast({"count": pl.Int64, "total": pl.Int64}) if counts.counts.dtype.kind != "f" else scored
+
+
+def collocate_words(space: CountSpace, word: int) -> Ints:
+    """Every word that is a collocate of this one."""
+    ends = space.counts.collocates[space.counts.cells(np.array([word])).columns]
+    return np.unique(ends[ends != PRUNED])
+
+
+def pruned_relations(space: CountSpace, word: int) -> list[int]:
+    """The relations in which the word had collocates that the space did not keep."""
+    columns = space.counts.cells(np.array([word])).columns
+    return space.counts.column_relations[columns[space.counts.collocates[columns] == PRUNED]].tolist()
 
 
 def name_relations(space: CountSpace, table: pl.DataFrame) -> pl.DataFrame:

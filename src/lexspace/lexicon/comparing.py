@@ -1,25 +1,27 @@
 """`compare`: how a word's company differs between two corpora. Named contexts need no alignment."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from lexspace.arrays import Bools, Floats
+from lexspace.arrays import Bools
 from lexspace.errors import LexspaceError
-from lexspace.files import PathLike
+from lexspace.inputs.files import PathLike
 from lexspace.lexicon.change import FALSE_DISCOVERIES, Changes, changes
-from lexspace.lexicon.collocates import check_size, collocates, name_relations, per_million
+from lexspace.lexicon.collocates import check_size, collocate_words, collocates, name_relations, per_million
+from lexspace.lexicon.dispersion import count_variances
 from lexspace.lexicon.examples import examples
 from lexspace.results import Result
 from lexspace.significance import q_values
 from lexspace.space.base import Space
 from lexspace.space.counted import CountSpace, with_counts
 from lexspace.space.loading import load
-from lexspace.space.lookup import Entry, word_class
+from lexspace.space.lookup import Entry, folded, word_class
 from lexspace.space.weights import Table, g_score
 
-_LEAST_TESTED = 5
+_LEAST_TESTED = 5  # occurrences, over both corpora
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +40,16 @@ class Comparison(Result):
     """Most significant first: relation, heading, collocate, side ("a" or "b": where it is more typical), score (G²),
     p, q, significant, log_ratio, and for each corpus count_a, per_million_a, share_a (of the word's contexts) and
     example_a (as in a sketch)."""
+    approximate: dict[str, str]
+
+
+class _Side(NamedTuple):
+    """The word in one of the two corpora."""
+
+    letter: str
+    space: CountSpace
+    entry: Entry
+    chosen: Bools  # the relations
 
 
 def compare(
@@ -47,83 +59,124 @@ def compare(
     check_size("the number of rows", top)
     spaces = [with_counts(load(space), "a comparison") for space in (a, b)]
     chosen = _shared_relations(spaces, contexts)
-    return changes(spaces, chosen, top) if word is None else _compare_word(spaces, chosen, word, top)
+    if word is None:
+        return changes(spaces, chosen, top)
+
+    entries, approximate = _entries(spaces, word)
+    sides = list(map(_Side, "ab", spaces, entries, chosen))
+    both = _side_by_side(sides)
+    totals = [max(float(both[f"count_{side.letter}"].sum()), 1) for side in sides]
+    tested = _tested(both, *totals)
+    shown = tested.head(top)
+    table = shown.select("relation", "heading", "collocate", "side", "score", "p", "q", "significant", "log_ratio")
+    for side, total in zip(sides, totals, strict=True):
+        table = table.hstack(_figures(side, shown, total))
+    return Comparison(
+        word=word,
+        pos=entries[0].pos,
+        a=spaces[0].name,
+        b=spaces[1].name,
+        frequency_a=int(entries[0].frequency),
+        frequency_b=int(entries[1].frequency),
+        tested=tested.height,
+        significant=int(tested["significant"].sum()),
+        by_document=all(space.text for space in spaces),
+        collocates=table,
+        approximate=approximate,
+    )
 
 
 def _shared_relations(spaces: list[CountSpace], contexts: str | None) -> list[Bools]:
     """Only what both spaces set out to count can be compared."""
-    chosen = [space.counts.select(contexts) for space in spaces]
-    defined = [{definition.name for definition in space.counts.defined} for space in spaces]
-    shown = [
-        {relation.template for relation, on in zip(space.counts.relations, own, strict=True) if on}
-        for space, own in zip(spaces, chosen, strict=True)
-    ]
-    known = defined[0] & defined[1] & (shown[0] | shown[1])
-    if not known:
+    shown = set()
+    for space in spaces:
+        relations = space.counts.relations
+        shown |= {relations[at].template for at in np.flatnonzero(space.counts.select(contexts))}
+    for space in spaces:
+        shown &= {definition.name for definition in space.counts.defined}
+    if not shown:
         raise LexspaceError(f"{spaces[0].name} and {spaces[1].name} share no contexts. Build both with the same ones.")
-    return [np.array([relation.template in known for relation in space.counts.relations]) for space in spaces]
+    return [np.array([relation.template in shown for relation in space.counts.relations]) for space in spaces]
 
 
-def _entries(spaces: list[CountSpace], word: str) -> list[Entry]:
-    """The same part of speech on both sides: the one that is more frequent over both."""
-    found = [space.find(word).entries[0] for space in spaces]
-    if word_class(found[0].pos) == word_class(found[1].pos):
-        return found
-    usual = max(found, key=lambda entry: entry.frequency)
-    return [space.find(f"{usual.spelling}/{word_class(usual.pos)}").entries[0] for space in spaces]
+def _entries(spaces: list[CountSpace], word: str) -> tuple[list[Entry], dict[str, str]]:
+    """The word on each side, in the part of speech that is more frequent, and its spellings if they are not `word`."""
+    matches = [space.find(word) for space in spaces]
+    entries = [match.entries[0] for match in matches]
+    if word_class(entries[0].pos) != word_class(entries[1].pos):
+        usual = max(entries, key=lambda entry: entry.frequency)
+        entries = [space.find(f"{usual.spelling}/{word_class(usual.pos)}").entries[0] for space in spaces]
+    if not any(match.approximate for match in matches):
+        return entries, {}
+    return entries, {word: " and ".join(dict.fromkeys(entry.spelling for entry in entries))}
 
 
-def _compare_word(spaces: list[CountSpace], chosen: list[Bools], word: str, top: int) -> Comparison:
+def _side_by_side(sides: list[_Side]) -> pl.DataFrame:
+    """Each collocate's count and variance on both sides, where both are known."""
+    tables = []
+    for side, names in zip(sides, _shared_names(sides), strict=True):
+        table = collocates(side.space, side.entry.row, side.chosen, names)
+        variance = table["count"].cast(pl.Float64)
+        if side.space.text and table.height:
+            variance = pl.Series(count_variances(side.space.text, side.entry.row, table))
+        table = name_relations(side.space, table.with_columns(number="relation", variance=variance))
+        own = pl.col("heading", "number", "words", "count", "variance").name.suffix(f"_{side.letter}")
+        tables.append(table.select("relation", "collocate", own))
+    both = tables[0].join(tables[1], on=["relation", "collocate"], how="full", coalesce=True)
+    for side in sides:
+        if side.space.counts.pruned:
+            both = both.drop_nulls(f"count_{side.letter}")
+    absent = pl.col("count_a", "count_b", "variance_a", "variance_b", "number_a", "number_b").fill_null(0)
+    return both.with_columns(absent, heading=pl.coalesce("heading_a", "heading_b"))
+
+
+def _shared_names(sides: list[_Side]) -> list[dict[int, str]]:
+    """For each side, a name such as `internet/NOUN` for the collocates that the two corpora mostly spell differently.
+
+    Each space shows a common word in its commonest spelling. Under two spellings, one collocate would seem to be two
+    that each occur on one side only.
+    """
+    tables = []
+    for side in sides:
+        vocabulary, words = side.space.counts.vocabulary, collocate_words(side.space, side.entry.row)
+        table = pl.DataFrame({"word": words, "spelling": vocabulary.spell(words), "pos": vocabulary.tags(words)})
+        tables.append(table.with_columns(folded=folded(pl.col("spelling"))))
+    pairs = tables[0].join(tables[1], on=["folded", "pos"], suffix="_b")
+    differing = pairs.filter(pl.col("pos") != "PROPN", pl.col("spelling") != pl.col("spelling_b"))["folded"]
+    spelling = pl.when(pl.col("pos") == "PROPN").then("spelling").otherwise("folded")
+    name = pl.concat_str(spelling, pl.col("pos"), separator="/", ignore_nulls=True)
+    affected = pl.col("folded").is_in(differing.implode())
+    return [dict(table.filter(affected).select("word", name).iter_rows()) for table in tables]
+
+
+def _tested(both: pl.DataFrame, total_a: float, total_b: float) -> pl.DataFrame:
+    """G² for each collocate that is frequent enough, divided by how much more its count varies than chance allows."""
     from scipy.special import chdtrc
 
-    entries = _entries(spaces, word)
-    sides = []
-    for side, space, entry, own in zip("ab", spaces, entries, chosen, strict=True):
-        table = collocates(space, entry.row, own)
-        table = table.with_columns(number="relation", bunching=_bunching(space, entry.row, table))
-        renamed = pl.col("number", "words", "count", "bunching").name.suffix(f"_{side}")
-        sides.append(name_relations(space, table).select("relation", "heading", "collocate", renamed))
-    both = sides[0].join(sides[1], on=["relation", "collocate"], how="full", coalesce=True)
-    both = both.with_columns(pl.col("^(count|bunching|number)_.$").fill_null(0), heading=pl.coalesce("^heading.*$"))
-    pruned = [side for side, space in zip("ab", spaces, strict=True) if space.counts.pruned]
-    both = both.filter(True, *(pl.col(f"count_{side}") > 0 for side in pruned))
-    total_a, total_b = (max(float(both[name].sum()), 1) for name in ("count_a", "count_b"))
     both = both.filter(pl.col("count_a") + pl.col("count_b") >= _LEAST_TESTED).sort("relation", "collocate")
-
     in_a, in_b = (both[name].to_numpy().astype(float) for name in ("count_a", "count_b"))
-    inflation = np.maximum((both["bunching_a"] + both["bunching_b"]).to_numpy() / (in_a + in_b), 1)
-    score = g_score(Table(in_a, np.array(total_a), in_a + in_b, np.array(total_a + total_b))) / inflation
-    q = q_values(p := chdtrc(1, score))
+    overdispersion = np.maximum((both["variance_a"] + both["variance_b"]).to_numpy() / (in_a + in_b), 1)
+    score = g_score(Table(in_a, np.array(total_a), in_a + in_b, np.array(total_a + total_b))) / overdispersion
+    p = chdtrc(1, score)
+    q = q_values(p)
     both = both.with_columns(
         side=pl.Series(np.where(in_a / total_a > in_b / total_b, "a", "b"), dtype=pl.String),
-        score=score, p=p, q=q, significant=q < FALSE_DISCOVERIES,
+        score=score,
+        p=p,
+        q=q,
+        significant=q < FALSE_DISCOVERIES,
         log_ratio=np.log2((in_a + 0.5) / total_a / (in_b + 0.5) * total_b),
-    ).sort("score", descending=True, maintain_order=True)  # fmt: skip
-    shown = both.head(top)
-    columns = [shown.select("relation", "heading", "collocate", "side", "score", "p", "q", "significant", "log_ratio")]
-    for side, space, entry, total in zip("ab", spaces, entries, (total_a, total_b), strict=True):
-        listed = shown.select(relation=f"number_{side}", words=f"words_{side}", count=f"count_{side}")
-        rates = {"per_million": pl.col("count") * per_million(space), "share": pl.col("count") / total}
-        table = listed.select("count", **rates).with_columns(examples(space, entry.row, listed))
-        columns.append(table.select(pl.all().name.suffix(f"_{side}")))
-    return Comparison(
-        word, entries[0].pos, spaces[0].name, spaces[1].name, int(entries[0].frequency), int(entries[1].frequency),
-        both.height, int(both["significant"].sum()), all(space.text for space in spaces),
-        pl.DataFrame([column for table in columns for column in table]),
-    )  # fmt: skip
-
-
-def _bunching(space: CountSpace, word: int, table: pl.DataFrame) -> Floats:
-    """The variance of each count, judged by how it is spread over documents. If it is spread evenly: the count."""
-    counts = table["count"].to_numpy().astype(float)
-    if space.text is None or table.is_empty():
-        return counts
-    rows = table.select("relation", word="words").with_row_index("row").explode("word")
-    arcs = space.text.by_document(word).join(rows, on=["relation", "word"])
-    sizes = np.bincount(arcs["document"].to_numpy()).astype(float)
-    row, document, count = arcs.group_by("row", "document").len().sort("row", "document").to_numpy().T.astype(np.int64)
-    share = counts / counts.sum()
-    # The sum over documents of (count - share * size)², expanded so that empty cells need no visit.
-    return np.bincount(row, count * (count - 2 * share[row] * sizes[document]), len(counts)) + share**2 * (
-        sizes @ sizes
     )
+    return both.sort("score", descending=True, maintain_order=True)
+
+
+def _figures(side: _Side, shown: pl.DataFrame, total: float) -> pl.DataFrame:
+    letter = side.letter
+    own = shown.select(relation=f"number_{letter}", words=f"words_{letter}", count=f"count_{letter}")
+    table = own.select(
+        "count",
+        per_million=pl.col("count") * per_million(side.space),
+        share=pl.col("count") / total,
+    )
+    table = table.with_columns(examples(side.space, side.entry.row, own))
+    return table.select(pl.all().name.suffix(f"_{letter}"))

@@ -9,14 +9,15 @@ import polars as pl
 
 from lexspace.arrays import Bools, Ints
 from lexspace.errors import LexspaceError
-from lexspace.files import PathLike
-from lexspace.lexicon.collocates import check_size
+from lexspace.inputs.files import PathLike
+from lexspace.lexicon.collocates import check_size, collocate_words
 from lexspace.lexicon.quoting import QUOTE_SCHEMA, quote
 from lexspace.results import Result
 from lexspace.space.base import Space
 from lexspace.space.counted import CountSpace, with_counts
 from lexspace.space.loading import load
-from lexspace.space.lookup import Entry, fold, split_pos, word_class
+from lexspace.space.lookup import Entry, Match, approximations, fold, word_class
+from lexspace.space.suffixes import read_suffix
 from lexspace.space.text import Text, TextPart
 
 _USUAL_LIMIT, _COLLOCATE_LIMIT = 20, 1000
@@ -60,8 +61,13 @@ def lines(
 
     relations = ends = None
     total = int(entry.frequency)
+    approximate = approximations([match])
+    if collocate:
+        meant = _find_collocate(counted, entry, collocate)
+        ends = np.array([own.row for own in meant.entries], np.int64)
+        approximate |= {collocate: meant.entries[0].spelling} if meant.approximate else {}
     if relation or collocate:
-        relations, ends, total = _cells(counted, entry, counted.counts.select(relation), collocate)
+        relations, total = _cells(counted, entry, counted.counts.relation_or_group(relation or None), ends)
     names = [relation.name for relation in counted.counts.relations]
     rows = [
         (*quote(counted, part, sentence, target, end), None if number is None else names[number])
@@ -70,31 +76,38 @@ def lines(
         )
     ]
     table = pl.DataFrame(rows, QUOTE_SCHEMA | {"relation": pl.String}, orient="row")
-    return Lines(word, relation, collocate, total, offset, table, {word: match.key} if match.approximate else {})
+    return Lines(word, relation, collocate, total, offset, table, approximate)
 
 
-def _cells(space: CountSpace, entry: Entry, chosen: Bools, collocate: str | None) -> tuple[Ints, Ints | None, int]:
-    """The relations and collocates to look for, and how often they occur."""
+def _cells(space: CountSpace, entry: Entry, chosen: Bools, ends: Ints | None) -> tuple[Ints, int]:
+    """Those of the chosen relations in which the word has these collocates, and how often it has."""
     counts = space.counts
     cells = counts.cells(np.array([entry.row]))
     cells = cells.where(chosen[counts.column_relations[cells.columns]])
-    ends = None
-    if collocate:
-        ends = _spelt(space, collocate, counts.collocates[cells.columns])
+    if ends is not None:
         cells = cells.where(np.isin(counts.collocates[cells.columns], ends))
-    return np.unique(counts.column_relations[cells.columns]), ends, int(cells.values.sum())
+    return np.unique(counts.column_relations[cells.columns]), int(cells.values.sum())
 
 
-def _spelt(space: CountSpace, collocate: str, present: Ints) -> Ints:
+def _find_collocate(space: CountSpace, word: Entry, collocate: str) -> Match:
     """The words that a collocate stands for: one spelling, in any part of speech unless it names one."""
     vocabulary = space.counts.vocabulary
-    bare, pos = (collocate, None) if any(True for _ in vocabulary.folding_to(fold(collocate))) else split_pos(collocate)
-    entries = [vocabulary.entry(word) for word in vocabulary.folding_to(fold(bare))]
+    spelling, pos = collocate, None
+    if not any(True for _ in vocabulary.folding_to(fold(collocate))):
+        _, spelling, pos, _ = read_suffix(collocate)
+    entries = [vocabulary.entry(own) for own in vocabulary.folding_to(fold(spelling))]
     if not entries:
         space.find(collocate)
-    entries = [entry for entry in entries if pos in (None, entry.pos, word_class(entry.pos))]
-    best = max(entries, key=lambda entry: (entry.row in present, entry.spelling == bare, entry.frequency), default=None)
-    return np.array([entry.row for entry in entries if best and entry.spelling == best.spelling], np.int64)
+    if pos:
+        exactly = [entry for entry in entries if entry.pos == pos]
+        entries = exactly or [entry for entry in entries if word_class(entry.pos) == pos]
+    if not entries:
+        return Match(collocate, ())
+    present = collocate_words(space, word.row)
+    best = max(entries, key=lambda entry: (entry.spelling == spelling, entry.row in present, entry.frequency))
+    meant = tuple(entry for entry in entries if entry.spelling == best.spelling)
+    is_that_common_word = pos == best.pos and pos != "PROPN"  # its case variants are one word
+    return Match(collocate, meant, approximate=best.spelling != spelling and not is_that_common_word)
 
 
 def _occurrences(

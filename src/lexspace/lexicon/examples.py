@@ -39,7 +39,7 @@ def _shortlist(space: CountSpace, word: int, table: pl.DataFrame) -> Iterator[tu
     keys = wanted["relation"].to_numpy() << 32 | wanted["words"].to_numpy()
     order = np.argsort(keys)
     keys, key_rows = keys[order], wanted["row"].to_numpy()[order].astype(np.int64)
-    lacking = np.minimum(table["count"].to_numpy(), _CANDIDATES)
+    lacking = np.minimum(table["count"].fill_null(0).to_numpy(), _CANDIDATES)
 
     parts: list[int] = []
     found = []

@@ -8,7 +8,7 @@ import polars as pl
 
 from lexspace.arrays import unit_rows
 from lexspace.errors import LexspaceError, examples
-from lexspace.files import PathLike
+from lexspace.inputs.files import PathLike
 from lexspace.results import Result
 from lexspace.space.base import Space
 from lexspace.space.loading import load

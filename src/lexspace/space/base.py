@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -30,6 +31,8 @@ class Vectors:
     """Weights over named contexts, to explain with. None for dense vectors."""
     contexts: Callable[[Ints], list[str]] | None = None
     """The names of columns of `named`."""
+    counts_in: Callable[[Ints, Ints], Floats] | None = None
+    """For some rows, and some columns of `named`, the raw counts. None where only the weights are known."""
 
     @property
     def names(self) -> list[str]:
@@ -78,6 +81,8 @@ class Space(ABC):
     """Words and their vectors. Get one from `lexspace.build`, `lexspace.load` or `Space.from_arrays`."""
 
     name: str
+    files: Sequence[Path] = ()
+    """Those that it was read from, and that no output may replace."""
 
     @staticmethod
     def from_arrays(names: Sequence[str], matrix: Any) -> "Space":

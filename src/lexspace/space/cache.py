@@ -7,53 +7,74 @@ import shutil
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 
-from lexspace import __version__
 from lexspace.arrays import Floats
+from lexspace.installation import source_digest
+from lexspace.ownership import cache_entries
 from lexspace.space.storage import Store, save_arrays
 
 Arrays = dict[str, Floats]
-_KEPT = 16
+_MOST_ENTRIES = 16  # in one folder: enough for every part of speech under two recipes
 
 
 class Cache:
     """Named sets of arrays, each made once."""
 
     def __init__(self, store: Store | None) -> None:
-        self._identity = store and store.identity
-        self._homes = store.cache_folders() if store else []
-        self._held: dict[str, Arrays] = {}
+        self._store = store
+        self._held: dict[object, Arrays] = {}
         self._lock = threading.RLock()
 
     def get(self, key: object, make: Callable[[], Arrays]) -> Arrays:
-        identity = __version__, self._identity, key
-        name = hashlib.sha256(repr(identity).encode()).hexdigest()[:20]
         with self._lock:
-            if name not in self._held:
-                self._held[name] = self._read(name) or self._make(name, make)
-            return self._held[name]
+            if key not in self._held:
+                self._held[key] = _read_or_make(self._store, key, make) if self._store else make()
+            return self._held[key]
 
-    def _read(self, name: str) -> Arrays | None:
-        for home in self._homes:
-            with suppress(OSError, ValueError, EOFError):
-                names = json.loads((home / name / "arrays.json").read_text())
-                return {own: np.asarray(np.load(home / name / f"{own}.npy", mmap_mode="r")) for own in names}
-        return None
 
-    def _make(self, name: str, make: Callable[[], Arrays]) -> Arrays:
-        arrays = make()
-        for home in self._homes:
-            scratch = home / f"{name}.{secrets.token_hex(4)}"
-            try:
-                scratch.mkdir(parents=True)
-                save_arrays(scratch, **arrays)
-                (scratch / "arrays.json").write_text(json.dumps(list(arrays)))
-                for old in [home / name, *sorted(home.glob("*/"), key=lambda path: -path.stat().st_mtime)[_KEPT:]]:
-                    shutil.rmtree(old, ignore_errors=True)
-                scratch.rename(home / name)
+def clear_cache(space: Path) -> None:
+    """Remove what was derived from a space that is about to be replaced."""
+    for entry in cache_entries(space / "cache"):
+        if entry.is_dir():
+            shutil.rmtree(entry, ignore_errors=True)
+        else:
+            entry.unlink()
+
+
+def _read_or_make(store: Store, key: object, make: Callable[[], Arrays]) -> Arrays:
+    # The code stands in the name for every constant and formula that shapes an entry.
+    identity = source_digest("space"), store.identity, key
+    name = hashlib.sha256(repr(identity).encode()).hexdigest()[:20]
+    for home in store.cache_folders():
+        with suppress(OSError, ValueError, EOFError):
+            return _read(home / name)
+    arrays = make()
+    if store.is_current():  # nothing of an earlier corpus may get into a rebuilt space
+        for home in store.cache_folders():
+            with suppress(OSError):
+                _write(arrays, home / name)
                 break
-            except OSError:
-                shutil.rmtree(scratch, ignore_errors=True)
-        return arrays
+    return arrays
+
+
+def _read(entry: Path) -> Arrays:
+    names = json.loads((entry / "arrays.json").read_text())
+    return {name: np.asarray(np.load(entry / f"{name}.npy", mmap_mode="r")) for name in names}
+
+
+def _write(arrays: Arrays, entry: Path) -> None:
+    scratch = entry.with_name(f"{entry.name}.{secrets.token_hex(4)}")
+    try:
+        scratch.mkdir(parents=True)
+        save_arrays(scratch, **arrays)
+        (scratch / "arrays.json").write_text(json.dumps(list(arrays)))
+        folders = filter(Path.is_dir, cache_entries(entry.parent))
+        newest_first = sorted(folders, key=lambda folder: folder.stat().st_mtime, reverse=True)
+        for old in [entry, *newest_first[_MOST_ENTRIES:]]:
+            shutil.rmtree(old, ignore_errors=True)
+        scratch.rename(entry)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)

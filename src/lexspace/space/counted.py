@@ -10,12 +10,14 @@ import polars as pl
 
 from lexspace.arrays import Ints, Matrix, batches, largest
 from lexspace.errors import LexspaceError, UnknownWordError
+from lexspace.inputs.files import PathLike
 from lexspace.space.base import Info, Space, Vectors
 from lexspace.space.cache import Cache
 from lexspace.space.counts import Counts
-from lexspace.space.lookup import Entry, Match, fold, match_names, split_pos
+from lexspace.space.lookup import Entry, Match, fold, match_names
 from lexspace.space.recipe import Recipe, choose_recipe
 from lexspace.space.storage import Store
+from lexspace.space.suffixes import read_suffix
 from lexspace.space.text import Text
 from lexspace.space.vectoriser import Vectoriser
 
@@ -29,9 +31,10 @@ class CountSpace(Space):
         self._cache = Cache(store)
 
     @classmethod
-    def stored(cls, store: Store, name: str) -> "CountSpace":
+    def stored(cls, folder: PathLike, name: str | None = None) -> "CountSpace":
+        store = Store(folder)
         try:
-            return cls(name, Counts.stored(store), store.facts, store)
+            return cls(name or store.name, Counts.stored(store), store.facts, store)
         except (KeyError, TypeError, IndexError):
             raise store.damaged("space.json is incomplete") from None
 
@@ -74,7 +77,14 @@ class CountSpace(Space):
         kept, matrix, named, columns = vectoriser.vectors(words, dense)
         have = dict(found[at] for at in kept)
         missing = [name for at, name in enumerate(names) if at not in have]
-        return Vectors(list(have.values()), missing, matrix, named, lambda own: self.context_names(columns[own]))
+        return Vectors(
+            matches=list(have.values()),
+            missing=missing,
+            matrix=matrix,
+            named=named,
+            contexts=lambda own: self.context_names(columns[own]),
+            counts_in=lambda rows, own: self.counts.counts_in(words[kept[rows]], columns[own]),
+        )
 
     def __getitem__(self, name: str) -> Any:
         """The word's dense vector under the default recipe."""
@@ -119,7 +129,7 @@ class CountSpace(Space):
             )
 
     def suggest(self, name: str, most: int = 5) -> list[str]:
-        vocabulary, typed = self.counts.vocabulary, fold(split_pos(name)[0])
+        vocabulary, typed = self.counts.vocabulary, fold(read_suffix(name).text)
 
         def commonest(prefix: str, count: int) -> list[str]:
             words = np.arange(vocabulary.place(prefix), vocabulary.place(prefix + "\U0010ffff"))

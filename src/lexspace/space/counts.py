@@ -10,13 +10,17 @@ import polars as pl
 
 from lexspace.arrays import Bools, Floats, Ints, distinct, offsets, ranges
 from lexspace.corpus.tags import WORD_CLASSES
-from lexspace.space.relations import FAMILIES, Relation, select
+from lexspace.space.lookup import fold
+from lexspace.space.relations import FAMILIES, Relation, select, with_distinct_names
 from lexspace.space.storage import Store
 from lexspace.space.vocabulary import Vocabulary
 from lexspace.space.weights import Table
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
+
+PRUNED = -1
+"""The collocate of a column that sums all that was pruned from a relation."""
 
 
 class Cells(NamedTuple):
@@ -77,7 +81,7 @@ class Counts:
             column_relations=store.array("relations"),
             totals={at: store.array(name) for at, name in names.items() if f"{name}.npy" in facts["files"]},
             relation_totals=np.array(facts["relation_totals"], float),
-            relations=[defined[definition].marked(marker) for definition, marker in facts["relations"]],
+            relations=with_distinct_names([defined[at].marked(marker) for at, marker in facts["relations"]]),
             defined=defined,
         )
 
@@ -96,6 +100,32 @@ class Counts:
 
     def select(self, contexts: str | None) -> Bools:
         return select(self.relations, self.defined, contexts)
+
+    def relation_or_group(self, name: str | None) -> Bools:
+        """The relation of this name. Only if there is none, the group or preset: `apposition` is both."""
+        for is_named in (lambda own: own == name, lambda own: own.lower() == (name or "").lower()):
+            chosen = np.array([bool(name) and is_named(relation.name) for relation in self.relations])
+            if chosen.any():
+                return chosen
+        if any(definition.name == name for definition in self.defined):  # it never occurs
+            return chosen
+        return self.select(name)
+
+    def namesakes(self, word: int) -> list[int]:
+        """The words of any part of speech that are spelt as this one is. A sketch shows them as one collocate."""
+        spelling = self.vocabulary.spelling(word)
+        return [own for own in self.vocabulary.folding_to(fold(spelling)) if self.vocabulary.spelling(own) == spelling]
+
+    def counts_in(self, words: Ints, columns: Ints) -> Floats:
+        """Words by columns: how many lines each word has under each column's name."""
+        cells = self.cells(words)
+        relations, collocates = self.column_relations[cells.columns], self.collocates[cells.columns]
+        table = np.zeros((len(words), len(columns)))
+        for at, column in enumerate(columns):
+            in_relation = np.flatnonzero(relations == self.column_relations[column])
+            hits = in_relation[np.isin(collocates[in_relation], self.namesakes(self.collocates[column]))]
+            table[:, at] = np.bincount(cells.rows[hits], cells.values[hits], len(words))
+        return table
 
     def row_sizes(self, words: Ints) -> Ints:
         return self.row_starts[words + 1] - self.row_starts[words]

@@ -12,28 +12,43 @@ from lexspace.errors import UnknownWordError
 from lexspace.progress import progress
 from lexspace.space.base import Info, Space, Vectors
 from lexspace.space.imported import ImportedSpace
-from lexspace.space.lookup import Entry, Match, fold, split_pos
+from lexspace.space.lookup import Entry, Match, fold
 from lexspace.space.recipe import Recipe
+from lexspace.space.suffixes import read_suffixes
 
 _BATCH = 1024
 
 
 class EncodedSpace(Space):
-    """Names are encoded when they are asked for. Neighbours and exports draw on `words`, the model's vocabulary."""
+    """Names are encoded when they are asked for. Neighbours and exports draw on `words`, the model's vocabulary.
 
-    def __init__(self, name: str, encode: Callable[[list[str]], Floats], dimensions: int, words: list[str]) -> None:
+    `can_read` says which texts the model has letters for. The others would all get one and the same vector.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        encode: Callable[[list[str]], Floats],
+        dimensions: int,
+        words: list[str],
+        can_read: Callable[[list[str]], list[bool]] | None = None,
+    ) -> None:
         self.name = name
         self._encode = encode
         self._dimensions = dimensions
         self._words = words
+        self._can_read = can_read
 
     def info(self) -> Info:
         return Info(self.name, "encoder", len(self._words), self._dimensions)
 
     def lookup(self, names: Sequence[str]) -> list[Match | None]:
-        texts = [_text(name) for name in names]
+        """The model reads a name composed, with spaces for `_`, and without a part of speech."""
+        texts = [unicodedata.normalize("NFC", name.text).replace("_", " ").strip() for name in read_suffixes(names)]
+        readable = self._can_read(texts) if self._can_read and texts else [True] * len(texts)
         return [
-            Match(name, (Entry(-1, text, None, 0),)) if text else None for name, text in zip(names, texts, strict=True)
+            Match(name, (Entry(-1, text, None, 0),)) if text and is_readable else None
+            for name, text, is_readable in zip(names, texts, readable, strict=True)
         ]
 
     def vectors(self, names: Sequence[str], recipe: Recipe | None = None) -> Vectors:
@@ -76,8 +91,3 @@ class EncodedSpace(Space):
         elif distinct:
             matrix[:] = self._encode(distinct)
         return matrix[[place[text] for text in texts]]
-
-
-def _text(name: str) -> str:
-    """What the model reads: composed, with spaces for `_`, and without a part of speech."""
-    return unicodedata.normalize("NFC", split_pos(name)[0]).replace("_", " ").strip()

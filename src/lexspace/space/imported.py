@@ -9,6 +9,7 @@ import polars as pl
 
 from lexspace.arrays import Bools, Floats, Ints, Matrix, largest, offsets, unit_rows
 from lexspace.errors import LexspaceError, UnknownWordError, examples
+from lexspace.inputs.stamps import Stamp
 from lexspace.progress import log
 from lexspace.space.base import Info, Space, Vectors
 from lexspace.space.formats.rows import LazyRows
@@ -45,6 +46,7 @@ class ImportedSpace(Space):
         self.positional = names is None
         self._matrix = _checked(matrix, name)
         self._columns = columns
+        self._stamp: Stamp | None = None
         self._rows = np.arange(self._matrix.shape[0]) if rows is None else rows
         keys = pl.Series(self._rows).cast(pl.String) if names is None else _as_keys(names)
         if len(keys) != len(self._rows):
@@ -61,6 +63,17 @@ class ImportedSpace(Space):
     @property
     def keys(self) -> list[str]:
         return self._keys.to_list()
+
+    def watch(self, stamp: Stamp) -> None:
+        """Rows are read from this file when they are needed, so it must not be written over."""
+        self._stamp = None if self.sparse else stamp
+
+    def _check_file(self) -> None:
+        opened = self._stamp
+        now = opened.now() if opened else None
+        # A file that was replaced or removed lives on under its open map.
+        if opened and now and now.inode == opened.inode and (now.size, now.modified) != (opened.size, opened.modified):
+            raise LexspaceError(f"{self.name} was written over after it was opened. Load it again.")
 
     def info(self) -> Info:
         kind = "matrix" if self.sparse else "vectors"
@@ -99,11 +112,12 @@ class ImportedSpace(Space):
 
     def nearest(self, vector: Floats, most: int, excluded: Sequence[Entry] = ()) -> pl.DataFrame:
         """The keys nearest to a vector by cosine. Of keys that share a row, the first stands for all."""
+        self._check_file()
         if isinstance(self._matrix, LazyRows) and np.prod(self._matrix.shape) <= _RESIDENT_CELLS:
             self._matrix = self._matrix[np.arange(self._matrix.shape[0])]
         unit = unit_rows(vector[None])[0]
         with np.errstate(all="ignore"):
-            scores = np.concatenate([block @ unit / _norms(block) for block in self._blocks()])
+            scores = np.concatenate([_dots(block, unit) / _norms(block) for block in self._blocks()])
         scores[self._rows[[entry.row for entry in excluded]]] = np.nan
         scores = np.where(np.isfinite(scores[self._rows[self._owners]]), scores[self._rows[self._owners]], -np.inf)
         best = largest(scores, most)
@@ -142,6 +156,7 @@ class ImportedSpace(Space):
 
     def _take(self, rows: Ints) -> Any:
         """A copy of rows of the matrix, with zeros for those that are not finite."""
+        self._check_file()
         matrix = self._matrix[rows]
         if not self.sparse:
             matrix = _floats(matrix)
@@ -210,6 +225,11 @@ def _as_keys(names: Any) -> pl.Series:
 
 def _floats(matrix: Floats) -> Floats:
     return matrix.astype(np.float64 if matrix.dtype == np.float64 else np.float32, copy=False)
+
+
+def _dots(matrix: Any, vector: Floats) -> Floats:
+    """Row by row, since BLAS would round a whole product according to its number of threads."""
+    return np.vecdot(matrix, vector) if isinstance(matrix, np.ndarray) else matrix @ vector
 
 
 def _norms(matrix: Any) -> Floats:

@@ -3,7 +3,6 @@
 import difflib
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
@@ -11,12 +10,10 @@ import numpy as np
 import polars as pl
 
 from lexspace.arrays import ranges
-from lexspace.corpus.tags import UPOS
-from lexspace.space.lookup import Entry, Match, fold, folded, match_names, split_pos
+from lexspace.space.lookup import Entry, Match, fold, folded, match_names
+from lexspace.space.suffixes import KEY_SUFFIX, read_suffixes
 
-# As our exports, sense2vec and the NLPL models write a part of speech. "Malcolm_X" has none.
-_TAG = rf"(?:[/|_](?:{'|'.join(tag for tag in UPOS if tag != 'X')})|[/|]X)$"
-_TAGGED = re.compile(rf"(.+)({_TAG})", re.DOTALL)
+_TAGGED = re.compile(rf"(.+)({KEY_SUFFIX})", re.DOTALL)
 
 
 class KeyIndex:
@@ -24,28 +21,15 @@ class KeyIndex:
 
     def __init__(self, keys: pl.Series) -> None:
         self._keys = keys
-        tagged = keys.str.contains(f".{_TAG}").arg_true()
-        spellings = pl.concat([keys, keys.gather(tagged).str.replace(_TAG, "")])
+        tagged = keys.str.contains(f".{KEY_SUFFIX}").arg_true()
+        spellings = pl.concat([keys, keys.gather(tagged).str.replace(KEY_SUFFIX, "")])
         hashes = spellings.to_frame("key").select(folded(pl.col("key")).hash()).to_series().to_numpy()
         order = np.argsort(hashes)
         self._hashes = hashes[order]
         self._rows = np.concatenate([np.arange(len(keys), dtype=np.uint32), tagged.to_numpy()])[order]
 
     def match(self, names: Sequence[str]) -> list[Match | None]:
-        """Where `run` and `run/VERB` are both keys, the first is `run` and only `run-v` asks for the second."""
-        asking: defaultdict[str | None, list[int]] = defaultdict(list)
-        for at, name in enumerate(names):
-            asking[split_pos(name)[1]].append(at)
-        matches: dict[int, Match | None] = {}
-        for pos, places in asking.items():
-            found = match_names([names[at] for at in places], self.candidates if pos else self._plain_candidates)
-            matches.update(zip(places, found, strict=True))
-        return [matches[at] for at in range(len(names))]
-
-    def _plain_candidates(self, spellings: Sequence[str]) -> list[list[Entry]]:
-        found = self.candidates(spellings)
-        plain = {entry.spelling for entries in found for entry in entries if not entry.pos}
-        return [[entry for entry in entries if not (entry.pos and entry.spelling in plain)] for entries in found]
+        return match_names(names, self.candidates)
 
     def candidates(self, spellings: Sequence[str]) -> list[list[Entry]]:
         hashes = pl.Series(spellings, dtype=pl.String).hash().to_numpy()
@@ -75,7 +59,7 @@ class KeyIndex:
 
 def match_phrases(names: Sequence[str], usable: Callable[[list[str]], dict[str, Entry]]) -> list[Match | None]:
     """Match each name by its tokens, if at least half of them have a vector. `usable` finds those that do."""
-    chunks = [[_readings(chunk) for chunk in split_pos(name)[0].replace("_", " ").split()] for name in names]
+    chunks = [[_readings(chunk) for chunk in name.text.replace("_", " ").split()] for name in read_suffixes(names)]
     known = usable(list(dict.fromkeys(token for name in chunks for chunk in name for way in chunk for token in way)))
     matches: list[Match | None] = []
     for name, readings in zip(names, chunks, strict=True):

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from lexspace.errors import LexspaceError
-from lexspace.files import PathLike
+from lexspace.inputs.files import PathLike
 from lexspace.space.base import Space
 
 _STARTER = Path(__file__).parents[1] / "data" / "starter.space"
@@ -37,6 +37,6 @@ def load(source: Space | PathLike) -> Space:
         from lexspace.space.formats.reading import read_space
 
         return read_space(path)
-    from lexspace.space.storage import open_space
+    from lexspace.space.counted import CountSpace
 
-    return open_space(path, name)
+    return CountSpace.stored(path, name)

@@ -1,19 +1,17 @@
 """The one rule by which a user's spelling finds a word."""
 
-import re
+import math
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import polars as pl
 
-from lexspace.corpus.tags import UPOS
+from lexspace.space.suffixes import TypedName, read_suffixes
 
-_SLIP = 0.05
-_SHORT = {"n": "NOUN", "v": "VERB", "j": "ADJ", "a": "ADJ", "r": "ADV"}
-_TAGGED = re.compile(rf"(.+)(?:[/_]((?i:{'|'.join(UPOS)}))|[/_-]((?i:[nvjar])))", re.DOTALL)
+_LEAST_SHARE = 0.05  # of a spelling's occurrences; a rarer part of speech is the tagger's mistake
 
 
 class Entry(NamedTuple):
@@ -51,61 +49,74 @@ def folded(spellings: pl.Expr) -> pl.Expr:
     return spellings.str.normalize("NFC").str.to_lowercase().str.replace_many({"_": " ", "\xa0": " "})
 
 
-def split_pos(name: str) -> tuple[str, str | None]:
-    """Part a name from the part of speech that it asks for.
-
-    >>> split_pos("run-v"), split_pos("run")
-    (('run', 'VERB'), ('run', None))
-    """
-    if not (tagged := _TAGGED.fullmatch(name)):
-        return name, None
-    return tagged[1], tagged[2].upper() if tagged[2] else _SHORT[tagged[3].lower()]
-
-
 def word_class(pos: str | None) -> str | None:
     """Proper names count among the nouns."""
     return "NOUN" if pos == "PROPN" else pos
 
 
+def approximations(matches: Iterable[Match | None]) -> dict[str, str]:
+    """What each name that was not found as it is spelt was taken for."""
+    return {match.name: match.key for match in matches if match and match.approximate}
+
+
+class _Reading(NamedTuple):
+    spelling: str
+    entries: list[Entry]
+    is_doubtful: bool
+
+
 def match_names(names: Sequence[str], candidates: Candidates) -> list[Match | None]:
     """Match a list. `candidates` gives, for each folded spelling, the words that fold to it."""
-    split = [split_pos(name) for name in names]
-    found = candidates([fold(name) for name in names] + [fold(bare) for bare, pos in split if pos])
-    stripped = iter(found[len(names) :])
-    options = []
-    for name, (bare, pos), entries in zip(names, split, found, strict=False):
-        tagged = (
-            [entry for entry in next(stripped) if pos in (entry.pos, word_class(entry.pos)) or not entry.pos]
-            if pos
-            else []
-        )
-        literal = not tagged or any(entry.spelling == name for entry in entries)
-        options.append((name, entries) if literal else (bare, tagged))
-
-    usual = _usual_class(options)
-    matches: list[Match | None] = []
-    for name, (spelling, entries) in zip(names, options, strict=True):
-        if entries:
-            best = _best(spelling, [entry for entry in entries if word_class(entry.pos) == usual] or entries)
-            matches.append(Match(name, (best,), approximate=not _same(best.spelling, spelling)))
-        else:
-            matches.append(None)
-    return matches
+    typed = read_suffixes(names)
+    of_wholes = candidates([fold(name.whole) for name in typed])
+    of_stems = iter(candidates([fold(name.stem) for name in typed if name.pos]))
+    readings = [
+        _read(name, whole, next(of_stems) if name.pos else []) for name, whole in zip(typed, of_wholes, strict=True)
+    ]
+    usual = _usual_class(readings)
+    return [_match(name, reading, usual) for name, reading in zip(names, readings, strict=True)]
 
 
-def _usual_class(options: list[tuple[str, list[Entry]]]) -> str | None:
-    """The part of speech that most of the words have. A tagger's rare slips do not count as having it."""
-    holders: Counter[str | None] = Counter()
-    shares: defaultdict[str | None, float] = defaultdict(float)
-    for spelling, entries in options:
-        entries = [entry for entry in entries if entry.pos]
-        entries = [entry for entry in entries if _same(entry.spelling, spelling)] or entries
+def _read(name: TypedName, of_whole: list[Entry], of_stem: list[Entry]) -> _Reading:
+    """Take a name as it stands, or as a stem and a part of speech."""
+    if name.is_sure:
+        tagged = [entry for entry in of_stem if entry.pos is None or name.pos in (entry.pos, word_class(entry.pos))]
+        is_literal = any(entry.spelling == name.whole for entry in of_whole)
+    else:
+        tagged = [entry for entry in of_stem if name.pos in (entry.pos, word_class(entry.pos))]
+        is_literal = bool(of_whole)
+    if is_literal or not tagged:
+        # Where `run` and `run/VERB` are both keys, only a suffix asks for the second.
+        untagged = {entry.spelling for entry in of_whole if entry.pos is None}
+        entries = [entry for entry in of_whole if entry.pos is None or entry.spelling not in untagged]
+        return _Reading(name.whole, entries, is_doubtful=False)
+    explicit = [entry for entry in tagged if entry.pos]
+    return _Reading(name.stem, explicit or tagged, is_doubtful=not name.is_sure)
+
+
+def _match(name: str, reading: _Reading, usual: str | None) -> Match | None:
+    if not reading.entries:
+        return None
+    in_usual_class = [entry for entry in reading.entries if word_class(entry.pos) == usual]
+    best = _best(reading.spelling, in_usual_class or reading.entries)
+    return Match(name, (best,), approximate=reading.is_doubtful or not _same(best.spelling, reading.spelling))
+
+
+def _usual_class(readings: list[_Reading]) -> str | None:
+    """The part of speech that most of the words have. A tagger's rare mistakes do not count as having it."""
+    shares: defaultdict[str | None, list[float]] = defaultdict(list)
+    for reading in readings:
+        entries = [entry for entry in reading.entries if entry.pos]
+        entries = [entry for entry in entries if _same(entry.spelling, reading.spelling)] or entries
         total = sum(entry.frequency for entry in entries) or 1
-        for name in dict.fromkeys(word_class(entry.pos) for entry in entries):
-            share = sum(entry.frequency for entry in entries if word_class(entry.pos) == name) / total
-            holders[name] += share >= _SLIP
-            shares[name] += share
-    return max(holders, key=lambda name: (holders[name], shares[name], name == "NOUN", name), default=None)
+        for name in {word_class(entry.pos) for entry in entries}:
+            shares[name].append(sum(entry.frequency for entry in entries if word_class(entry.pos) == name) / total)
+
+    def standing(name: str | None) -> tuple[object, ...]:
+        holders = sum(share >= _LEAST_SHARE for share in shares[name])
+        return holders, math.fsum(shares[name]), name == "NOUN", name  # an exact sum is the same in any order
+
+    return max(shares, key=standing, default=None)
 
 
 def _same(one: str, other: str) -> bool:

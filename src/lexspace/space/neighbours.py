@@ -30,7 +30,7 @@ def nearest(vectoriser: Vectoriser, match: Match, most: int) -> pl.DataFrame:
         own = index["reduced"][np.flatnonzero(words == word[0])]
         if not len(own):
             own = vectoriser.reduced(word, unit.matrix(1, features.width))
-        cosines = recipe.first_order * cosines + (1 - recipe.first_order) * (index["reduced"] @ own[0])
+        cosines = recipe.first_order * cosines + (1 - recipe.first_order) * np.vecdot(index["reduced"], own[0])
         eligible &= _well_attested(vocabulary.frequencies[words], match.entries[0].frequency)
     best = np.flatnonzero(eligible)
     best = best[largest(cosines[best], 2 * most + 2)]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lexspace.arrays import Floats, unit_rows
+from lexspace.blas import product, reproducible, row_products
 from lexspace.space.cache import Arrays
 from lexspace.space.products import gram
 
@@ -17,6 +18,7 @@ _POWER_STEPS = 4
 _FEW_WORDS = 3000
 
 
+@reproducible()
 def fit_basis(landmarks: "csr_array", rank: int, dimensions: int, seed: int) -> Arrays:
     """The right singular vectors, held as `landmarks.T @ coefficients`, which is far smaller than they are.
 
@@ -38,6 +40,7 @@ def fit_basis(landmarks: "csr_array", rank: int, dimensions: int, seed: int) -> 
     }
 
 
+@reproducible()
 def project(rows: "csr_array", basis: Arrays) -> Floats:
     """Dense vectors of unit length; zero for a word that shares no context with any landmark."""
     from scipy.sparse import csr_array
@@ -47,7 +50,7 @@ def project(rows: "csr_array", basis: Arrays) -> Floats:
     inverted = csr_array((basis["values"], basis["landmarks"], basis["starts"]), shape)
     rows = rows[:, basis["columns"]].astype(np.float32)
     if rows.shape[0] <= _FEW_WORDS:
-        return unit_rows((rows @ inverted).toarray() @ coefficients)
+        return unit_rows(product((rows @ inverted).toarray(), coefficients))
     slices = np.array_split(coefficients, -(-coefficients.shape[1] // 32), axis=1)
     with ThreadPoolExecutor(2) as pool:
         return unit_rows(np.hstack(list(pool.map(lambda some: rows @ (inverted @ some), slices))))
@@ -62,12 +65,12 @@ def _leading_eigenpairs(products: Floats, rank: int, random: np.random.Generator
     else:
         frame = random.standard_normal((len(products), rank + _OVERSAMPLING))
         for _ in range(_POWER_STEPS):
-            frame = (products @ frame.astype(np.float32)).astype(float)
-            squares, turn = np.linalg.eigh(frame.T @ frame)
+            frame = product(products, frame.astype(np.float32)).astype(float)
+            squares, turn = np.linalg.eigh(row_products(frame.T))
             solid = squares > squares[-1] * 1e-10
-            frame = frame @ (turn[:, solid] / np.sqrt(squares[solid]))
-        values, turn = np.linalg.eigh(frame.T @ (products @ frame.astype(np.float32)))
-        vectors = frame @ turn
+            frame = product(frame, turn[:, solid] / np.sqrt(squares[solid]))
+        values, turn = np.linalg.eigh(product(frame.T, product(products, frame.astype(np.float32))))
+        vectors = product(frame, turn)
     best = np.flatnonzero(values > values[-1] * 1e-5)[::-1][:rank]
     vectors = vectors[:, best]
     return values[best], vectors * np.sign(vectors[np.abs(vectors).argmax(axis=0), range(len(best))])

@@ -42,6 +42,19 @@ class Relation:
         return replace(self, name=name, heading=heading)
 
 
+def with_distinct_names(relations: Sequence[Relation]) -> list[Relation]:
+    """Where a preposition gives `handled_{}` the name of another relation, `handled_by`, it becomes `handled_by_2`."""
+    taken = {relation.name for relation in relations if "{}" not in relation.template}
+    distinct = []
+    for relation in relations:
+        if "{}" in relation.template:
+            while relation.name in taken:
+                relation = replace(relation, name=f"{relation.name}_2")
+            taken.add(relation.name)
+        distinct.append(relation)
+    return distinct
+
+
 def select(relations: Sequence[Relation], defined: Sequence[Relation], contexts: str | None) -> Bools:
     """Which relations the presets, contexts or relations in a list such as `VI,II` name.
 

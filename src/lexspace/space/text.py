@@ -58,14 +58,15 @@ class TextPart:
 
     def occurrences(self, word: int, first: int, stop: int, relations: Ints | None = None) -> Occurrences:
         spellings = np.flatnonzero(self.words == word)
-        if not len(spellings):
-            return Occurrences(spellings, spellings, spellings, spellings)
+        if not len(spellings):  # the part's other files need not be opened
+            return Occurrences(*np.zeros((4, 0), np.int64))
         arcs = self.arcs[ranges(self.arc_starts[spellings], self.arc_starts[spellings + 1])]
         keep = (arcs >= first << 32) & (arcs < stop << 32)
         if relations is not None:
             keep &= np.isin(self.relations, relations, kind="table")[arcs >> 16 & 0xFFFF]
         targets, own, ends = unpack(np.sort(arcs[keep]))
-        return Occurrences(targets, ends, self.relations[own], self.words[self.types["word"][self.tokens[ends] >> 2]])
+        collocates = self.words[self.types["word"][self.tokens[ends] >> 2]]
+        return Occurrences(targets, ends, self.relations[own].astype(np.int64), collocates.astype(np.int64))
 
     def places(self, word: int, first: int, stop: int) -> Ints:
         """The tokens that are this word."""
@@ -94,7 +95,8 @@ class TextPart:
 
     @cached_property
     def _documents(self) -> pl.DataFrame:
-        return pl.read_parquet(self.store.folder / self.folder / "documents.parquet", glob=False)
+        with self.store.opened(f"{self.folder}/documents.parquet") as file:
+            return pl.read_parquet(file.read())
 
     def document(self, sentence: int) -> str:
         """The name of a sentence's document. One without an id is named by its place in its file."""
@@ -120,13 +122,21 @@ class Text:
         """Ranges of tokens that make up the corpus, in order."""
         return ((self.part(number), first, stop) for number, first, stop in self._store.facts["text"]["segments"])
 
-    def by_document(self, word: int) -> pl.DataFrame:
-        """The relation, collocate and document number of each of a word's arcs."""
-        found, opened = [], 0
+    def arcs_of(self, word: int) -> tuple[pl.DataFrame, int, int]:
+        """The relation, collocate, document and token of each of a word's arcs, and how many documents and tokens
+        there are. Both are counted through the whole corpus."""
+        tables = []
+        documents = tokens = 0
         for part, first, stop in self.segments():
             arcs, starts = part.occurrences(word, first, stop), part.document_starts
             starts = np.unique(starts[(starts >= first) & (starts < stop)])
-            documents = opened + np.searchsorted(starts, arcs.targets, "right")
-            found.append(pl.DataFrame({"relation": arcs.relations, "word": arcs.collocates, "document": documents}))
-            opened += len(starts)
-        return pl.concat(found)
+            table = {
+                "relation": arcs.relations,
+                "collocate": arcs.collocates,
+                "document": documents + np.searchsorted(starts, arcs.targets, "right"),
+                "token": tokens + arcs.targets - first,
+            }
+            tables.append(pl.DataFrame(table))
+            documents += len(starts)
+            tokens += stop - first
+        return pl.concat(tables), documents, tokens

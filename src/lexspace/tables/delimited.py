@@ -61,9 +61,7 @@ def split_cells(text: str, name: str) -> Grid:
         log.warning('%s: skipped %d lines that begin with #. To keep such a word, write it as "#word".', name, hashtags)
 
     widest = rows.row(rows["width"].arg_max() or 0, named=True)
-    if widest["width"] > MOST_COLUMNS or widest["width"] * rows.height > MOST_CELLS:
-        limits = f"{MOST_COLUMNS:,} columns and {MOST_CELLS:,} cells"
-        raise at_line(name, widest["line"], f"{widest['width']:,} columns make the table exceed the limit of {limits}.")
+    check_size(f"{name}, line {widest['line']:,}", rows.height, widest["width"])
     # Polars takes the number of columns from the first line, so that is a full one of our own.
     data = pl.concat([pl.Series([separator.join("x" * widest["width"])]), rows["text"]]).str.join("\n").cast(pl.Binary)
     cells = pl.read_csv(data.item(), has_header=False, separator=separator, infer_schema=False).slice(1)
@@ -72,6 +70,12 @@ def split_cells(text: str, name: str) -> Grid:
     above = comments.filter(pl.col("line") < rows["line"][0])["text"]
     names = split_line(above[-1].lstrip("# "), separator) if len(above) else []
     return Grid(cells, rows["line"], rows["width"], separator, names if len(names) == cells.width > 1 else None)
+
+
+def check_size(place: str, rows: int, columns: int) -> None:
+    if columns > MOST_COLUMNS or rows * columns > MOST_CELLS:
+        limits = f"{MOST_COLUMNS:,} columns and {MOST_CELLS:,} cells"
+        raise LexspaceError(f"{place}: {columns:,} columns make the table exceed the limit of {limits}.")
 
 
 def split_line(line: str, separator: str) -> list[str]:

@@ -3,7 +3,9 @@
 import io
 import math
 import os
+import zipfile
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -11,9 +13,9 @@ import numpy as np
 import polars as pl
 
 from lexspace.errors import LexspaceError, at_line
-from lexspace.files import PathLike, reading
+from lexspace.inputs.files import PathLike, in_bytes, read_whole
 from lexspace.progress import log
-from lexspace.tables.delimited import ONE_COLUMN, Grid, split_cells
+from lexspace.tables.delimited import ONE_COLUMN, Grid, check_size, split_cells
 from lexspace.tables.header import SAMPLE_ROWS, column_names, count_titles, has_header
 from lexspace.tables.table import Table
 
@@ -37,20 +39,16 @@ def read_table(source: Any, *, name: str = "the table") -> Table:
         return _from_workbook(data, name)
     if data.startswith(PARQUET):
         try:
-            return _from_frame(pl.read_parquet(io.BytesIO(data)), name)
+            scan = pl.scan_parquet(io.BytesIO(data))
+            check_size(name, scan.select(pl.len()).collect().item(), len(scan.collect_schema()))
+            return _from_frame(scan.collect(), name)
         except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
             raise LexspaceError(f"{name} is a truncated or damaged Parquet file: {error}") from None
     return parse_table(decode(data, name), name)
 
 
 def read_bytes(path: PathLike) -> bytes:
-    chunks = []
-    with reading(path) as file:
-        while chunk := file.read(1 << 24):
-            chunks.append(chunk)
-            if len(chunks) << 24 > MOST_BYTES:
-                raise LexspaceError(f"{path} holds more than {MOST_BYTES >> 30} GB, the limit for a table.")
-    return b"".join(chunks)
+    return read_whole(path, MOST_BYTES, "a table")
 
 
 def decode(data: bytes, name: str) -> str:
@@ -135,9 +133,17 @@ def _with_header(table: Table, header: Sequence[str]) -> Table:
     return replace(table, cells=table.cells.rename(names), header=tuple(header))
 
 
+def check_workbook_size(data: bytes, name: object) -> None:
+    """A workbook is a zip file, and the limit is on what it unpacks to."""
+    with suppress(zipfile.BadZipFile):  # the reader will say what is wrong
+        if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MOST_BYTES:
+            raise LexspaceError(f"{name} holds more than {in_bytes(MOST_BYTES)}, the limit for a table.")
+
+
 def _from_workbook(data: bytes, name: str) -> Table:
     import fastexcel
 
+    check_workbook_size(data, name)
     try:
         book = fastexcel.read_excel(data)
         sheets = (book.load_sheet(at, header_row=None, skip_rows=0, dtypes="string") for at in book.sheet_names)

@@ -1,12 +1,15 @@
 """Tables for spreadsheets and scripts, in which a user's text stays text."""
 
+import io
+import tempfile
 from collections.abc import Sequence
 from typing import IO
 
 import polars as pl
 
 from lexspace.errors import LexspaceError
-from lexspace.files import PathLike, suffix, writing
+from lexspace.inputs.files import PathLike, suffix
+from lexspace.outputs.files import writing
 from lexspace.tables.numbers import is_number, is_unknown
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet")
@@ -29,7 +32,7 @@ def write_table(
     names = [*(header or ()), *frame.columns[len(header or ()) :]]
     with writing(path) as file:
         if kind == ".parquet":
-            frame.write_parquet(file)
+            file.write(as_parquet(frame))
         elif kind == ".xlsx":
             _write_sheet(_flat(frame), names, file, path)
         else:
@@ -37,6 +40,13 @@ def write_table(
             top = pl.DataFrame([pl.Series(str(at), [name or None], pl.String) for at, name in enumerate(names)])
             write_rows(top, file, mark)
             write_rows(_flat(frame), file, mark)
+
+
+def as_parquet(frame: pl.DataFrame) -> bytes:
+    """For Python to write, since Polars would hide a full disk behind an error of its own."""
+    packed = io.BytesIO()
+    frame.write_parquet(packed)
+    return packed.getvalue()
 
 
 def write_rows(frame: pl.DataFrame, file: IO[bytes], separator: str) -> None:
@@ -77,6 +87,7 @@ def _csv_cells(cells: pl.Series, separator: str) -> pl.Series:
 
 def _write_sheet(frame: pl.DataFrame, names: Sequence[str], file: IO[bytes], path: PathLike) -> None:
     from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
 
     too_long = any((cells.str.len_chars() > _CELL_LENGTH).any() for cells in frame if cells.dtype == pl.String)
     if frame.height > _SHEET_ROWS or frame.width > _SHEET_COLUMNS or too_long:
@@ -84,9 +95,18 @@ def _write_sheet(frame: pl.DataFrame, names: Sequence[str], file: IO[bytes], pat
             f"{path}: the table, or one of its cells, is too large for a sheet. Write .csv or .parquet."
         )
     options = {"constant_memory": True, "nan_inf_to_errors": True, "remove_timezone": True}
-    with Workbook(file, {**options, "default_date_format": "yyyy-mm-dd"}) as book:
-        sheet = book.add_worksheet()
-        sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))  # never a formula or a link
-        sheet.write_row(0, 0, names)
-        for at, row in enumerate(frame.iter_rows(), 1):
-            sheet.write_row(at, 0, row)
+    packed = io.BytesIO()
+    try:
+        with tempfile.TemporaryDirectory() as scratch:
+            book = Workbook(packed, {**options, "default_date_format": "yyyy-mm-dd", "tmpdir": scratch})
+            sheet = book.add_worksheet()
+            sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))  # never a formula or a link
+            sheet.write_row(0, 0, names)
+            for at, row in enumerate(frame.iter_rows(), 1):
+                sheet.write_row(at, 0, row)
+            book.close()
+    except (OSError, FileCreateError):
+        raise LexspaceError(
+            f"the disk is full while preparing {path} in {tempfile.gettempdir()}. Make room, or set TMPDIR."
+        ) from None
+    file.write(packed.getbuffer())

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from lexspace.errors import LexspaceError
-from lexspace.files import PathLike
+from lexspace.inputs.files import PathLike
 from lexspace.results import Result
 
 _MAIN_TABLES = {

@@ -9,7 +9,8 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from lexspace import __version__
-from lexspace.files import PathLike, writing
+from lexspace.inputs.files import PathLike
+from lexspace.outputs.files import writing
 from lexspace.results import Result
 from lexspace.views.blocks import Figure, Tree, spans
 from lexspace.views.excerpts import crop, split_at_word

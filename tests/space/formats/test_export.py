@@ -33,7 +33,7 @@ def test_a_word_list_chooses_rows_and_gives_classes(tmp_path):
     assert (written.missing, written.approximate) == (["absent"], {"new york": "New York"})
     back = load(tmp_path / "v.mat")
     assert (back.keys, back.classes) == (["42", "new york"], ["number", "city"])
-    with pytest.raises(LexspaceError, match="rclass would be read with the new matrix"):
+    with pytest.raises(LexspaceError, match="rclass is in the way"):
         export(SPACE, tmp_path / "v.mat")
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lexspace.errors import LexspaceError, at_line
-from lexspace.files import reading
+from lexspace.inputs.files import reading
 
 LONGEST_LINE = 250_000_000  # characters
 _UNDECODED = re.compile("[\0\udc80-\udcff]")

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from lexspace.corpus.text.shards import ParsedShard
-from lexspace.files import replacing
+from lexspace.outputs.files import replacing
 
 _JOURNAL = ".parse.jsonl"
 _OWN_NAME = re.compile(r"\d+-[0-9a-f]{16}\.conllu\.gz")

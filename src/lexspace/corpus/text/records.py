@@ -1,6 +1,7 @@
 """The rows of JSON, CSV, Parquet and Excel files that have a text column."""
 
 import csv
+import io
 import json
 from collections import Counter, deque
 from collections.abc import Collection, Iterator
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple
 
 from lexspace.corpus.text.decoding import LONGEST_LINE, lines
 from lexspace.errors import LexspaceError, at_line, examples
-from lexspace.files import reading, suffix
+from lexspace.inputs.files import suffix
 
 _TEXT_NAMES = ("text", "body", "content", "contents", "document", "sentence")
 _MOST_TITLES = 20
@@ -58,7 +59,7 @@ def _json(path: Path, encoding: str | None, _text_column: str | None) -> Rows:
         if not line.strip():
             continue
         if line.lstrip().startswith("[") or line.strip() == "{":
-            line += "".join(source)
+            line = _rest_of_file(line, source, path)
         try:
             value = json.loads(line, strict=False)
         except (ValueError, RecursionError) as error:
@@ -67,6 +68,16 @@ def _json(path: Path, encoding: str | None, _text_column: str | None) -> Rows:
         for item, row in enumerate(value if isinstance(value, list) else [value], 1):
             place = f"record {item:,}" if isinstance(value, list) else f"line {number:,}"
             yield place, row if isinstance(row, dict) else {"text": row}
+
+
+def _rest_of_file(first: str, source: Iterator[str], path: Path) -> str:
+    text = io.StringIO()
+    text.write(first)
+    while block := "".join(islice(source, 1000)):
+        text.write(block)
+        if text.tell() > LONGEST_LINE:
+            raise LexspaceError(f"{path} is one JSON value of over {LONGEST_LINE:,} characters. Save it as JSON Lines.")
+    return text.getvalue()
 
 
 def _delimited(path: Path, encoding: str | None, text_column: str | None) -> Rows:
@@ -127,11 +138,14 @@ def _workbook(path: Path, _encoding: str | None, _text_column: str | None) -> Ro
     """The first sheet, under its first row. As with CSV, nothing is taken for a comment."""
     import fastexcel
 
-    with reading(path) as file:
-        try:
-            sheet = fastexcel.read_excel(file.read()).load_sheet(0, dtypes="string").to_polars()
-        except fastexcel.FastExcelError as error:
-            raise LexspaceError(f"{path} is not a readable workbook: {str(error).splitlines()[0]}") from None
+    from lexspace.tables.reading import check_workbook_size, read_bytes
+
+    data = read_bytes(path)
+    check_workbook_size(data, path)
+    try:
+        sheet = fastexcel.read_excel(data).load_sheet(0, dtypes="string").to_polars()
+    except fastexcel.FastExcelError as error:
+        raise LexspaceError(f"{path} is not a readable workbook: {str(error).splitlines()[0]}") from None
     for number, row in enumerate(sheet.iter_rows(named=True), 1):
         yield f"record {number:,}", row
 

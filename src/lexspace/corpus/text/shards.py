@@ -1,5 +1,6 @@
 """The pure function that workers run: passages in, one compressed CoNLL-U file out."""
 
+import gc
 import gzip
 import re
 import threading
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 
 _BATCH_SIZE = 100_000  # bytes of text
-_MOST_STRINGS = 2_000_000  # spaCy never forgets a word, so a worker starts afresh after this many
+_MOST_NEW_STRINGS = 150_000  # spaCy never forgets a word, so a worker starts afresh after this many
 _UNBROKEN = re.compile(r"[^ ]{500}(?=[^ ])")  # the tokenizer's time grows with the square of such a run
 _ONE_AT_A_TIME = threading.Lock()  # the threads of a Dask worker share a pipeline
 
@@ -37,11 +38,13 @@ class ParsedShard(NamedTuple):
     sentences: int
     seconds: float
     """Spent on parsing, apart from loading the model."""
+    agrees_with_spacy: bool
+    """Only a sample is put to this test."""
 
 
 def parse_shard(shard: Shard) -> ParsedShard:
     raw = [passage for passage in shard.passages if not passage.parsed]
-    results, seconds = _parse(raw, shard.model, shard.is_sample) if raw and shard.model else ([], 0.0)
+    results, seconds, agrees = _parse(raw, shard.model, shard.is_sample) if raw and shard.model else ([], 0.0, True)
     fresh = iter(results)
     parts, document, lines, sentences = [], None, 0, 0
     for passage in shard.passages:
@@ -53,7 +56,9 @@ def parse_shard(shard: Shard) -> ParsedShard:
         lines += body.count("\n")
         sentences += body.count("\n\n")
     data = gzip.compress("".join(parts).encode(), compresslevel=4, mtime=0)
-    return ParsedShard(data, lines - 3 * sentences, sentences, seconds)  # two comments and a blank line a sentence
+    return ParsedShard(
+        data, lines - 3 * sentences, sentences, seconds, agrees
+    )  # two comments and a blank line a sentence
 
 
 def packed(items: Iterable[Item], size: Callable[[Item], int], most: int) -> Iterator[list[Item]]:
@@ -74,7 +79,7 @@ def packed(items: Iterable[Item], size: Callable[[Item], int], most: int) -> Ite
         yield run
 
 
-def _parse(passages: list[Passage], model: Model, is_sample: bool) -> tuple[list[str], float]:
+def _parse(passages: list[Passage], model: Model, is_sample: bool) -> tuple[list[str], float, bool]:
     from threadpoolctl import threadpool_limits
 
     from lexspace.corpus.text.writer import conllu
@@ -86,18 +91,26 @@ def _parse(passages: list[Passage], model: Model, is_sample: bool) -> tuple[list
             check_language(" ".join(passage.text for passage in passages), pipeline.nlp.lang, model.name)
         started = time.perf_counter()
         for group in packed(passages, lambda passage: passage.size, _BATCH_SIZE):
-            batch = pipeline([_UNBROKEN.sub(r"\g<0> ", passage.text) for passage in group])
+            batch = pipeline(_texts(group))
             results += conllu(batch, [f"{passage.document}-{passage.number}" for passage in group])
-        if len(pipeline.nlp.vocab.strings) > _MOST_STRINGS + pipeline.nlp.vocab.vectors.n_keys:
+        seconds = time.perf_counter() - started
+        agrees = not is_sample or pipeline.agrees_with_spacy(_texts(passages))
+        if len(pipeline.nlp.vocab.strings) > pipeline.first_strings + _MOST_NEW_STRINGS:
             _pipeline.cache_clear()
-        return results, time.perf_counter() - started
+            del pipeline, batch
+            gc.collect()  # a pipeline refers to itself, so it would stay beside the next
+    return results, seconds, agrees
+
+
+def _texts(passages: list[Passage]) -> list[str]:
+    return [_UNBROKEN.sub(r"\g<0> ", passage.text) for passage in passages]
 
 
 @lru_cache(maxsize=1)
 def _pipeline(model: Model) -> "Pipeline":
     from lexspace.corpus.text.pipeline import Pipeline
 
-    pipeline = Pipeline(load_model(model.name))
+    pipeline = Pipeline(load_model(model.name), model.shortcuts)
     trial = pipeline(["A test."])  # also loads the compiled loops, before anything is timed
     if not any(trial[name].any() for name in ("TAG", "POS", "DEP")):
         raise LexspaceError(f"the model {model.name} neither tags nor parses. Pass --model with one that does.")

@@ -13,7 +13,7 @@ from lexspace.corpus.text.decoding import lines
 from lexspace.corpus.text.paragraphs import clean, paragraphs
 from lexspace.corpus.text.records import has_records, records
 from lexspace.errors import LexspaceError
-from lexspace.files import suffix
+from lexspace.inputs.files import suffix
 
 _LONGEST_VALUE = 1_000  # characters; a longer cell is a second text, not metadata
 _RESERVED = re.compile(r"(file|text|sent_id|global\.columns)$|newdoc|newpar")  # comments that readers act on

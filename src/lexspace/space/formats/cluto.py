@@ -9,13 +9,14 @@ import polars as pl
 
 from lexspace.arrays import Ints, offsets
 from lexspace.errors import LexspaceError, at_line
-from lexspace.files import suffix
+from lexspace.inputs.files import suffix
 from lexspace.space.formats.rows import check_count, check_header
 from lexspace.tables.reading import decode, read_bytes
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
+LABEL_KINDS = ("rlabel", "rclass", "clabel")
 MOST_COLUMNS = 100_000_000
 
 
@@ -57,13 +58,17 @@ def label_path(path: Path, kind: str) -> Path:
     return matrix.with_name(f"{matrix.name}.{kind}")
 
 
-def read_labels(path: Path, kind: str, count: int) -> list[str] | None:
-    """The labels in `x.mat.KIND` or `x.KIND`, compressed or not, if there is such a file."""
+def find_labels(path: Path, kind: str) -> Path | None:
+    """The file `x.mat.KIND` or `x.KIND`, compressed or not, if there is one."""
     usual = label_path(path, kind)
     stems = (usual, usual.with_suffix("").with_suffix(f".{kind}"))
     names = [f"{stem.name}{end}".lower() for stem in stems for end in ("", ".gz", ".bz2", ".xz", ".zst")]
-    beside = {file.name.lower(): file for file in path.parent.iterdir() if kind in file.name.lower()}
-    if not (file := next((beside[name] for name in names if name in beside), None)):
+    beside = {file.name.lower(): file for file in path.parent.glob("*") if kind in file.name.lower()}
+    return next((beside[name] for name in names if name in beside), None)
+
+
+def read_labels(path: Path, kind: str, count: int) -> list[str] | None:
+    if not (file := find_labels(path, kind)):
         return None
     labels = [line.strip() for line in decode(read_bytes(file), str(file)).rstrip().split("\n")]
     if len(labels) != count:

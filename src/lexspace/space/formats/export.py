@@ -13,11 +13,12 @@ import polars as pl
 
 from lexspace.arrays import Floats
 from lexspace.errors import LexspaceError, examples
-from lexspace.files import PathLike, protect_inputs, suffix, writing
+from lexspace.inputs.files import PathLike, suffix
+from lexspace.outputs.files import check_output_file, writing
 from lexspace.progress import log
 from lexspace.results import Result
 from lexspace.space.base import Space
-from lexspace.space.formats.cluto import label_path
+from lexspace.space.formats.cluto import LABEL_KINDS, find_labels, label_path
 from lexspace.space.imported import densified
 from lexspace.space.loading import load
 from lexspace.space.recipe import Recipe, choose_recipe
@@ -66,16 +67,17 @@ def export(
     path = Path(path)
     format = _choose_format(path, format)
     chosen = choose_recipe(recipe, contexts, weight)
-    inputs = [space, words]
-    space, listed = load(space), None if words is None else read_word_list(words)
-    inputs += [space.name, getattr(space, "path", None)]
-    protect_inputs(path, inputs)
+    given, space = space, load(space)
+    listed = None if words is None else read_word_list(words)
+    inputs = [given, words, *space.files]
+    check_output_file(path, inputs)
     if format == "triples":
         return _export_triples(space, path, listed, chosen)
 
     missing: list[str] = []
     approximate: dict[str, str] = {}
     classes = getattr(space, "classes", None)
+    name_columns = getattr(space, "context_names", None)
     if listed is None:
         keys, matrix = space.all_vectors(chosen, dense=format != "cluto")
     else:
@@ -84,14 +86,14 @@ def export(
         )
         keys, matrix, missing, approximate = found.names, found.matrix, found.missing, found.approximate
         if format == "cluto" and found.named is not None:
-            matrix = found.named
+            matrix, name_columns = found.named, found.contexts
         class_of = dict(zip(listed.words, listed.classes or (), strict=False))
         classes = [class_of[key] for key in keys] if class_of else None
     if not keys:
         raise LexspaceError(f"none of the words has a vector in {space.name}: {examples(missing)}.")
 
     if format == "cluto":
-        columns, files = _export_cluto(space, path, keys, matrix, classes, inputs)
+        columns, files = _export_cluto(space, path, keys, matrix, name_columns, classes, inputs)
         return Export(str(path), format, len(keys), columns, files, missing, approximate)
     matrix = densified(matrix, space.name)
     with writing(path) as file:
@@ -154,7 +156,13 @@ def _write_npz(file: IO[bytes], keys: list[str], matrix: Floats) -> None:
 
 
 def _export_cluto(
-    space: Any, path: Path, keys: list[str], matrix: Any, classes: list[str] | None, inputs: list[Any]
+    space: Any,
+    path: Path,
+    keys: list[str],
+    matrix: Any,
+    name_columns: Any,
+    classes: list[str] | None,
+    inputs: list[Any],
 ) -> tuple[int, list[str]]:
     """Write the matrix and its label files. Return the number of columns, and the files."""
     labels = {"rlabel": keys} | ({"rclass": classes} if classes else {})
@@ -163,11 +171,13 @@ def _export_cluto(
         if not len(used):
             raise LexspaceError(f"no word of {space.name} has any of these contexts.")
         matrix = type(matrix)((matrix.data, columns, matrix.indptr), shape=(len(keys), len(used)))
-        labels["clabel"] = space.context_names(used)
-    for kind in ("rlabel", "rclass", "clabel"):
-        protect_inputs(label_path(path, kind), inputs)
-        if kind not in labels and label_path(path, kind).exists():
-            raise LexspaceError(f"{label_path(path, kind)} would be read with the new matrix. Remove it first.")
+        labels["clabel"] = name_columns(used)
+    for kind in LABEL_KINDS:
+        check_output_file(label_path(path, kind), inputs)
+        # Labels are replaced along with their matrix. Any others are not ours, and would be read with the new one.
+        is_replaced = kind in labels and path.exists()
+        if (stale := find_labels(path, kind)) and not (is_replaced and stale == label_path(path, kind)):
+            raise LexspaceError(f"{stale} is in the way of the labels of {path}. Remove it, or choose another name.")
     with ExitStack() as files:
         file = files.enter_context(writing(path))
         if isinstance(matrix, np.ndarray):

@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -63,14 +65,39 @@ def read_encoder(model: str) -> Space:
     if not model:
         raise LexspaceError("hf: needs a model's name or folder, such as hf:sentence-transformers/all-MiniLM-L6-v2.")
     try:
-        encoder = library.SentenceTransformer(model)
+        with _without_pickles():
+            encoder = library.SentenceTransformer(model)
+        dimensions = encoder.encode(["word"], show_progress_bar=False).shape[1]
     except (OSError, ValueError) as error:
         raise LexspaceError(f"cannot load hf:{model}: {str(error).splitlines()[0]}") from None
+    tokenizer = encoder.tokenizer
 
     def encode(texts: list[str]) -> Floats:
         return encoder.encode(texts, batch_size=128, show_progress_bar=False)
 
-    return EncodedSpace(f"hf:{model}", encode, encode(["word"]).shape[1], _whole_words(encoder.tokenizer.get_vocab()))
+    def can_read(texts: list[str]) -> list[bool]:
+        tokens = tokenizer(texts, add_special_tokens=False, verbose=False)["input_ids"]
+        return [bool(own) and tokenizer.unk_token_id not in own for own in tokens]
+
+    return EncodedSpace(f"hf:{model}", encode, dimensions, _whole_words(tokenizer.get_vocab()), can_read)
+
+
+@contextmanager
+def _without_pickles() -> Iterator[None]:
+    """Each module of a model falls back on `pytorch_model.bin` by itself, and no option stops them all."""
+    from unittest.mock import patch
+
+    class PickleRefused(BaseException):
+        """Not an `Exception`, which the loaders would catch and try another way."""
+
+    try:
+        with patch("torch.load", side_effect=PickleRefused):
+            yield
+    except PickleRefused:
+        raise LexspaceError(
+            "its weights are a pickle (pytorch_model.bin), which can run code when it is opened. If you trust the "
+            "model, save it again with SentenceTransformer(name).save(folder), which writes safetensors."
+        ) from None
 
 
 def _whole_words(vocabulary: dict[str, int]) -> list[str]:

@@ -13,7 +13,7 @@ import numpy as np
 
 from lexspace.arrays import Bytes
 from lexspace.errors import LexspaceError, examples
-from lexspace.space.formats.rows import Unpacked, mapped, spool
+from lexspace.space.formats.rows import scanning
 
 _KEY_NAMES = ("words", "keys", "names", "vocab", "entities", "labels")
 _MATRIX_NAMES = ("vectors", "embeddings", "matrix")
@@ -21,8 +21,8 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OSError, Runt
 
 
 def read_npy(path: Path) -> np.ndarray:
-    with Unpacked(path) as source:
-        return _array(source.bytes, path)
+    with scanning(path) as source:
+        return _array(source.mapped(), path)
 
 
 def read_npz(path: Path) -> tuple[Any, np.ndarray]:
@@ -58,17 +58,18 @@ def _choose(arrays: dict[str, np.ndarray], usual: tuple[str, ...]) -> np.ndarray
 
 def _members(path: Path) -> dict[str, np.ndarray]:
     arrays = {}
-    with Unpacked(path) as source:
+    with scanning(path) as source:
         try:
-            archive = zipfile.ZipFile(source.file)
+            whole = source.mapped()
+            archive = zipfile.ZipFile(source.whole())
             for member in archive.infolist():
                 if member.compress_type == zipfile.ZIP_STORED:
                     start = member.header_offset + 30  # the fixed part of a local header ends in two lengths
-                    start += sum(struct.unpack("<HH", source.bytes[start - 4 : start].tobytes()))
-                    data = source.bytes[start : start + member.file_size]
+                    start += sum(struct.unpack("<HH", whole[start - 4 : start].tobytes()))
+                    data = whole[start : start + member.file_size]
                 else:
-                    with spool(archive.open(member), path) as copy:
-                        data = mapped(copy)
+                    with scanning(path, archive.open(member)) as unpacked:
+                        data = unpacked.mapped()
                 arrays[member.filename.removesuffix(".npy")] = _array(data, path)
         except _DAMAGE as error:
             raise LexspaceError(f"{path} is truncated or damaged: {error}. Copy or download it again.") from None

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from lexspace.errors import LexspaceError
-from lexspace.files import compression, reading, suffix
+from lexspace.inputs.files import compression, reading, suffix
+from lexspace.inputs.stamps import Stamp, unchanged
 from lexspace.space.base import Space
 from lexspace.space.formats import cluto, numpy_files, sniffing, tabular
 from lexspace.space.formats.binary import read_binary
-from lexspace.space.formats.rows import LazyRows, check_header
+from lexspace.space.formats.rows import LazyRows, check_header, scanning
 from lexspace.space.imported import ImportedSpace
 from lexspace.tables import Table, read_table
 from lexspace.tables.reading import PARQUET, index_first
@@ -26,6 +27,17 @@ _PICKLE = re.compile(rb"\x80[\x02-\x05]")
 
 
 def read_space(path: Path) -> Space:
+    stamp = Stamp.of(path)
+    with unchanged([stamp]):
+        space = _read(path)
+    labels = (cluto.find_labels(path, kind) for kind in cluto.LABEL_KINDS)
+    space.files = [path.absolute(), *(file.absolute() for file in labels if file)]
+    if isinstance(space, ImportedSpace):
+        space.watch(stamp)
+    return space
+
+
+def _read(path: Path) -> Space:
     with reading(path) as file:
         head = file.read(_HEAD)
     name = str(path)
@@ -78,7 +90,8 @@ def _with_labels(path: Path, matrix: "csr_array | LazyRows") -> Space:
 
 
 def _from_parquet(path: Path) -> Space:
-    scan = pl.scan_parquet(path, glob=False)
+    with scanning(path) as source:  # by its path, a file that is replaced would give the rows of another
+        scan = pl.scan_parquet(source.whole())
     first = tabular.collect(scan.head(1000), path)
     sample = read_table(first, name=str(path))
     if first.width <= 4 and not any(dtype.is_nested() for dtype in first.dtypes):

@@ -1,8 +1,9 @@
 """What the readers of vectors share: limits, mapped files, and rows that are read when they are asked for."""
 
-import shutil
+import os
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -12,7 +13,7 @@ import polars as pl
 
 from lexspace.arrays import Bytes, Floats, Ints
 from lexspace.errors import LexspaceError, at_line
-from lexspace.files import compression, reading
+from lexspace.inputs.files import compression, reading
 from lexspace.progress import log
 
 MOST_ROWS = 1_000_000_000
@@ -45,36 +46,54 @@ def check_count(path: Path, found: int, announced: int) -> None:
         raise LexspaceError(f"{path} holds {found:,} rows, but its header announces {announced:,}. {fix}")
 
 
-class Unpacked:
-    """A file's bytes, to scan once and to map. A compressed file is first unpacked into a temporary one."""
+class Scanned:
+    """A file to read through once, and then to map.
 
-    def __init__(self, path: Path) -> None:
-        with reading(path) as file:
-            self.file = spool(file, path) if compression(path) else path.open("rb")
-        self.bytes = mapped(self.file)
+    What is unpacked of a compressed file goes into a temporary one, so a bad file is refused before it fills the disk.
+    """
 
-    def __enter__(self) -> "Unpacked":
-        self.file.seek(0)
-        return self
+    def __init__(self, source: IO[bytes], path: Path, copy: IO[bytes] | None) -> None:
+        self._source, self._path, self._copy = source, path, copy
 
-    def __exit__(self, *error: object) -> None:
-        self.file.close()  # the map outlives it
+    def read(self, size: int) -> bytes:
+        return self._copied(self._source.read(size))
+
+    def readline(self, size: int) -> bytes:
+        return self._copied(self._source.readline(size))
+
+    def whole(self) -> IO[bytes]:
+        """All of the unpacked file."""
+        if self._copy is None:
+            self._source.seek(0)
+            return self._source
+        while self.read(CHUNK):
+            pass
+        self._copy.seek(0)
+        return self._copy
+
+    def mapped(self) -> Bytes:
+        """All its bytes. The map outlives the file."""
+        file = self.whole()
+        return np.asarray(np.memmap(file, np.uint8, "r")) if file.seek(0, os.SEEK_END) else np.zeros(0, np.uint8)
+
+    def _copied(self, data: bytes) -> bytes:
+        if self._copy is not None:
+            try:
+                self._copy.write(data)
+                self._copy.flush()
+            except OSError as error:
+                folder = tempfile.gettempdir()
+                raise LexspaceError(f"cannot unpack {self._path} in {folder}: {error.strerror}. Set TMPDIR.") from None
+        return data
 
 
-def spool(source: IO[bytes], path: Path) -> IO[bytes]:
-    copy = tempfile.TemporaryFile()  # noqa: SIM115 (the caller closes it)
-    try:
-        shutil.copyfileobj(source, copy, CHUNK)
-        copy.flush()
-    except OSError as error:
-        if error.errno is None:
-            raise
-        raise LexspaceError(f"cannot unpack {path} in {tempfile.gettempdir()}: {error.strerror}. Set TMPDIR.") from None
-    return copy
-
-
-def mapped(file: IO[bytes]) -> Bytes:
-    return np.asarray(np.memmap(file, np.uint8, "r")) if file.seek(0, 2) else np.zeros(0, np.uint8)
+@contextmanager
+def scanning(path: Path, packed: IO[bytes] | None = None) -> Iterator[Scanned]:
+    """Open a file, or its `packed` member."""
+    with ExitStack() as files:
+        source = packed or files.enter_context(reading(path))
+        copy = files.enter_context(tempfile.TemporaryFile()) if packed or compression(path) else None
+        yield Scanned(source, path, copy)
 
 
 def decode_keys(lines: bytes) -> pl.Series:

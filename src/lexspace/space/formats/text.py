@@ -5,14 +5,13 @@ from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
 
 import numpy as np
 import polars as pl
 
 from lexspace.arrays import Bytes, Floats, Ints, offsets, ranges
 from lexspace.errors import LexspaceError, at_line
-from lexspace.space.formats.rows import CHUNK, LazyRows, Unpacked, check_count, decode_keys, join_keys
+from lexspace.space.formats.rows import CHUNK, LazyRows, Scanned, check_count, decode_keys, join_keys, scanning
 from lexspace.space.formats.scanning import measure_lines, parse_rows
 from lexspace.space.formats.sniffing import NUMBER, TextLayout
 
@@ -45,26 +44,26 @@ class _Spans:
 def read_text(path: Path, layout: TextLayout) -> tuple[pl.Series | None, LazyRows]:
     """Index the keys and check each row's length. Numbers are parsed when their row is asked for."""
     keys, spans = [], []
-    with Unpacked(path) as source:
-        if source.file.read(len(BOM_UTF8)) != BOM_UTF8:
-            source.file.seek(0)
-        for _ in range(layout.skip):
-            source.file.readline()
-        position, line = source.file.tell(), layout.skip + 1
-        for chunk in _whole_lines(source.file, path):
+    with scanning(path) as source:
+        position = sum(len(source.readline(LONGEST_LINE)) for _ in range(layout.skip))
+        line = layout.skip + 1
+        for chunk in _whole_lines(source, path):
+            if not position and chunk.startswith(BOM_UTF8):
+                chunk, position = chunk.removeprefix(BOM_UTF8), len(BOM_UTF8)
             found, starts, stops, lines, count = _index(chunk, layout, path, line)
             keys.append(found)
             spans.append((starts + position, stops + position, lines))
             position, line = position + len(chunk), line + count
+        data = source.mapped()
     rows = sum(map(len, keys))
     if layout.rows is not None:
         check_count(path, rows, layout.rows)
     starts, stops, lines = map(np.concatenate, zip(*spans, strict=True))
-    parser = _Spans(path, source.bytes, starts, stops, lines, layout)
+    parser = _Spans(path, data, starts, stops, lines, layout)
     return join_keys(keys, path) if layout.keyed else None, LazyRows((rows, layout.dimensions), parser.parse)
 
 
-def _whole_lines(file: IO[bytes], path: Path) -> Iterator[bytes]:
+def _whole_lines(file: Scanned, path: Path) -> Iterator[bytes]:
     while chunk := file.read(CHUNK):
         rest = file.readline(LONGEST_LINE)
         if len(rest) == LONGEST_LINE:

@@ -5,14 +5,16 @@ import json
 import sys
 import threading
 import webbrowser
+from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from socketserver import TCPServer
 from typing import Any
 
 from lexspace.errors import LexspaceError
-from lexspace.files import PathLike
+from lexspace.inputs.files import PathLike
 from lexspace.space.base import Space
+from lexspace.space.counted import CountSpace
 from lexspace.space.loading import load
 from lexspace.views.explorer.query import Query
 from lexspace.views.explorer.site import Site
@@ -85,6 +87,14 @@ class _Server(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", port), _Handler)
         self.answering = threading.Lock()  # a space fills its caches as it answers
 
+    def current_site(self) -> Site:
+        """The site, opened again if its space was rebuilt meanwhile."""
+        with self.answering, suppress(LexspaceError):  # a rebuild may be under way
+            space = self.site.space
+            if isinstance(space, CountSpace) and space.store and not space.store.is_current():
+                self.site = Site(CountSpace.stored(space.store.folder, space.name))
+        return self.site
+
     def server_bind(self) -> None:
         TCPServer.server_bind(self)  # HTTPServer's own would ask DNS for the machine's name
 
@@ -116,7 +126,7 @@ class _Handler(BaseHTTPRequestHandler):
         view, _, fields = self.path.removeprefix("/").partition("?")
         if view in _FILES:
             return self._send(HTTPStatus.OK, _FILES[view], (TEMPLATES / view).read_text("utf-8"))
-        site = self.server.site
+        site = self.server.current_site()
         try:
             query = Query.parse(fields)
         except LexspaceError as error:

@@ -140,7 +140,7 @@ class Site:
                 everything = link("lines", word=word, relation=relation, collocate=collocate)
                 title: Text = [say.bare(word), "  ", Span(say.counted(found.total, "line"), "quiet", everything)]
                 blocks.append(Concordance(say.sentences(found.lines), title=title))
-        return Page(f"… + {collocate}", relation, blocks or [Note("None of the most central words has this context.")])
+        return Page(f"… + {collocate}", relation, blocks or [Note("None of these words has this context.")])
 
     def _split(self, context: str) -> tuple[str, str]:
         """A relation's name and a collocate may both hold a colon."""

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _MOST_CLUSTERS, _MOST_WORDS = 300, 200  # the rest are for --json and --csv
 _MOST_QUOTED = 20
+_FEATURE_LEGEND = Note("Each context has its share of the cluster's vector, and how many of the words have it.")
 
 
 def classes(result: "Classes", tree: bool = True, keys: Mapping[str, str] | None = None, view: str = "sketch") -> Page:
@@ -31,8 +32,7 @@ def classes(result: "Classes", tree: bool = True, keys: Mapping[str, str] | None
     blocks.append(Cards([_card(cluster, keys or {}, view) for cluster in clusters[:_MOST_CLUSTERS]]))
     if len(clusters) > _MOST_CLUSTERS:
         blocks.append(Note(f"These are the {_MOST_CLUSTERS} tightest clusters. --json and --csv give all."))
-    if not result.explained:
-        blocks.append(say.DENSE)
+    blocks.append(_FEATURE_LEGEND if result.explained else say.DENSE)
     if scored:
         counts = Counter(result.words.select("cluster", "class").iter_rows())
         blocks.append(Figure("Clusters against known classes", partial(confusion, drawn, counts), cut))
@@ -53,12 +53,11 @@ def _card(cluster: dict[str, Any], keys: Mapping[str, str], view: str) -> Facts:
     for kind in ("descriptive", "discriminating"):
         parts: list[str | Span] = []
         for feature in cluster[kind]:
-            lines = link("lines", word=members[0], also=members[1:_MOST_QUOTED], context=feature["context"])
-            parts += [
-                ", ",
-                Span(feature["context"], link=lines),
-                Span(f"\N{NO-BREAK SPACE}{feature['share']:.1%}", "quiet"),
-            ]
+            first, *others = (keys.get(word, word) for word in feature["words"][:_MOST_QUOTED])
+            lines = link("lines", word=first, also=others, context=feature["context"])
+            figures = f" {feature['share']:.1%} ({feature['members']:,}/{cluster['size']:,})"
+            unbroken = figures.replace(" ", "\N{NO-BREAK SPACE}")
+            parts += [", ", Span(feature["context"], link=lines), Span(unbroken, "quiet")]
         pairs += [(kind, parts[1:])] * bool(parts)
     if "class" in cluster:
         scores = f" · purity {say.fixed(cluster['purity'], 2)}, entropy {say.fixed(cluster['entropy'], 2)}"

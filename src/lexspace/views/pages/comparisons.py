@@ -10,7 +10,7 @@ from lexspace.views.pages import phrases as say
 if TYPE_CHECKING:
     from lexspace.lexicon.change import Changes
     from lexspace.lexicon.comparing import Comparison
-    from lexspace.lexicon.sketching import Contrast
+    from lexspace.lexicon.contrasting import Contrast
 
 
 def contrast(result: "Contrast") -> Page:
@@ -18,7 +18,7 @@ def contrast(result: "Contrast") -> Page:
     word, other = result.word, result.other
     if result.pos:
         word, other = (say.key(name, word_class(result.pos)) for name in (one, two))
-    sides = {"word": one, "both": "both", "other": two}
+    sides = {"word": one, "both": "both", "other": two, None: "not known"}
     quoted = result.collocates["example"].count() + result.collocates["other_example"].count() > 0
     columns = [Column("typical of"), Column("collocate"), *say.numbers(one, two)]
     columns += [Column("example", "quote")] * quoted
@@ -41,6 +41,8 @@ def contrast(result: "Contrast") -> Page:
         tables.append(Table(title, columns, rows))
     frequencies = f"{say.amount(result.frequency)} and {say.counted(result.other_frequency, 'occurrence')}"
     blocks: list[Block] = [*say.lookup_notes(approximate=result.approximate), Cards(tables) if tables else say.TOO_RARE]
+    if result.collocates["side"].has_nulls():
+        blocks.append(Note("? is a count that is not known: this space keeps only each word's most telling counts."))
     return Page(
         f"{one} and {two}", say.summary(say.part_of_speech(result.pos), frequencies, "sides by logDice"), blocks
     )
@@ -52,7 +54,7 @@ def comparison(result: "Comparison") -> Page:
         (side, f"{name}: {say.counted(frequency, 'occurrence')}")
         for side, name, frequency in (("A", result.a, result.frequency_a), ("B", result.b, result.frequency_b))
     ]
-    blocks: list[Block] = [Facts(corpora)]
+    blocks: list[Block] = [Facts(corpora), *say.lookup_notes(approximate=result.approximate)]
     columns = [Column("collocate"), Column("relation"), *say.numbers("A", "B", "A per M", "B per M", "G²", "q")]
     for side, name in (("a", result.a), ("b", result.b)):
         if not (rows := result.collocates.filter(side=side).to_dicts()):
@@ -98,7 +100,9 @@ def changes(result: "Changes") -> Page:
     return Page("Words whose company differs most", _tested(result, "word"), blocks)
 
 
-def _count(count: float, log_dice: float, lines: str) -> Span:
+def _count(count: float | None, log_dice: float, lines: str) -> Span:
+    if count is None:
+        return Span("?", "quiet", bar=0)
     return Span(say.amount(count), link=lines, bar=log_dice / say.BEST_LOG_DICE) if count else Span("0", "quiet", bar=0)
 
 

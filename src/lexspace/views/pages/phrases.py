@@ -7,7 +7,8 @@ from typing import Any
 
 import polars as pl
 
-from lexspace.space.lookup import split_pos, word_class
+from lexspace.space.lookup import word_class
+from lexspace.space.suffixes import read_suffix
 from lexspace.views.blocks import Column, Note, Span, Style
 
 _PARTS_OF_SPEECH = {"NOUN": "noun", "PROPN": "name", "VERB": "verb", "ADJ": "adjective", "ADV": "adverb"}
@@ -67,8 +68,9 @@ def bare(word: str, pos: str | None = None) -> str:
     >>> bare("run-v", "VERB"), bare("vitamin-a", "NOUN"), bare("run/VERB")
     ('run', 'vitamin-a', 'run')
     """
-    spelling, asked = split_pos(word)
-    return spelling if asked and (asked in (pos, word_class(pos)) or word.endswith(f"/{asked}")) else word
+    typed = read_suffix(word)
+    was_obeyed = typed.is_sure and typed.pos in (pos, word_class(pos))
+    return typed.stem if was_obeyed or word.endswith(f"/{typed.pos}") else word
 
 
 def key(word: str, pos: str | None) -> str:

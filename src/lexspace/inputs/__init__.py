@@ -1,0 +1,1 @@
+"""The one way in: every file of a user's is unpacked, decoded and recognised here."""

@@ -1,0 +1,101 @@
+"""The contrast between two words: the collocates that they share, and those that are typical of one."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from lexspace.errors import LexspaceError
+from lexspace.lexicon.collocates import collocates, name_relations, pruned_relations
+from lexspace.lexicon.examples import examples
+from lexspace.lexicon.selection import in_reading_order, is_worth_showing
+from lexspace.results import Result
+from lexspace.space.counted import CountSpace
+from lexspace.space.lookup import Entry, approximations, word_class
+
+_CLEAR_LEAD = 2  # in logDice: four times as typical
+_SIDES = pl.Enum(["word", "both", "other"])
+
+
+@dataclass(frozen=True, eq=False)
+class Contrast(Result):
+    word: str
+    other: str
+    pos: str | None
+    frequency: int
+    other_frequency: int
+    collocates: pl.DataFrame
+    """relation, heading, collocate, side ("word", "both" or "other"), and count, score and example for each of the
+    two (other_count, …). A score is 0 where its count is. A count that a pruned space does not know is null, and so
+    are its score and the side."""
+    approximate: dict[str, str]
+
+
+def contrast(space: CountSpace, word: str, other: str, top: int, contexts: str | None) -> Contrast:
+    first, second = space.lookup([word, other])
+    matches = [first or space.find(word), second or space.find(other)]
+    one, two = (match.entries[0] for match in matches)
+    if word_class(one.pos) != word_class(two.pos):
+        raise LexspaceError(f"{word!r} is {one.pos} and {other!r} is {two.pos}: a contrast needs one part of speech.")
+
+    table = _side_by_side(space, one, two, contexts)
+    table = _strongest(_with_sides(table), (top + 1) // 2)
+    table = in_reading_order(space, table, contexts)
+    of_other = table.select("relation", count="other_count", words="other_words")
+    table = table.select(
+        "relation",
+        "collocate",
+        pl.col("side").cast(pl.String),
+        "count",
+        "score",
+        examples(space, one.row, table),
+        "other_count",
+        "other_score",
+        examples(space, two.row, of_other).alias("other_example"),
+    )
+    return Contrast(
+        word=word,
+        other=other,
+        pos=one.pos,
+        frequency=int(one.frequency),
+        other_frequency=int(two.frequency),
+        collocates=name_relations(space, table),
+        approximate=approximations(matches),
+    )
+
+
+def _side_by_side(space: CountSpace, one: Entry, two: Entry, contexts: str | None) -> pl.DataFrame:
+    """Every collocate that is worth showing for either word, with the true count for both."""
+    tables = []
+    for entry, prefix in ((one, ""), (two, "other_")):
+        table = collocates(space, entry.row, space.counts.select(contexts))
+        table = table.with_columns(shown=is_worth_showing(space, entry, contexts))
+        tables.append(table.select("relation", "collocate", pl.exclude("relation", "collocate").name.prefix(prefix)))
+    both = tables[0].join(tables[1], on=["relation", "collocate"], how="full", coalesce=True)
+
+    for entry, prefix in ((one, ""), (two, "other_")):
+        absence_is_known = ~pl.col("relation").is_in(pruned_relations(space, entry.row))
+        figures = pl.col(f"{prefix}count", f"{prefix}score")
+        both = both.with_columns(pl.when(absence_is_known).then(figures.fill_null(0)).otherwise(figures))
+    totals = pl.col("total", "other_total").max().over("relation")
+    return both.with_columns(total=pl.sum_horizontal(totals)).filter(pl.col("shown") | pl.col("other_shown"))
+
+
+def _with_sides(table: pl.DataFrame) -> pl.DataFrame:
+    lead = pl.col("score") - pl.col("other_score")
+    side = (
+        pl.when(lead >= _CLEAR_LEAD)
+        .then(pl.lit("word"))
+        .when(lead <= -_CLEAR_LEAD)
+        .then(pl.lit("other"))
+        .when(lead.is_not_null())
+        .then(pl.lit("both"))
+    )
+    return table.with_columns(side=side.cast(_SIDES))
+
+
+def _strongest(table: pl.DataFrame, most: int) -> pl.DataFrame:
+    """The best of each side in each relation. What both share is as strong as its weaker half."""
+    scores = pl.col("score", "other_score")
+    strength = pl.when(pl.col("side") == "both").then(pl.min_horizontal(scores)).otherwise(pl.max_horizontal(scores))
+    table = table.sort("side", -strength, "collocate", nulls_last=True)
+    return table.filter(pl.int_range(pl.len()).over("relation", "side") < most)
