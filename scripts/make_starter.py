@@ -3,7 +3,7 @@
     python scripts/make_starter.py WIKIPEDIA_CONLLU_FOLDER --work SCRATCH_FOLDER
 
 The starter keeps each common word's most telling counts. What is pruned stays in the totals, so that every kept count
-has the weight that it has in the full space.
+has about the weight that it has in the full space.
 """
 
 import argparse
@@ -90,13 +90,33 @@ def prune(counts, words, chosen):
     return cells, keep & (final > 0)
 
 
+def with_namesakes(counts, cells, keep):
+    """Move each pruned cell into a kept one of the same word, relation and spelling, if there is one.
+
+    A sketch shows *call* the noun and *call* the verb as one collocate, whose count would otherwise fall short.
+    """
+    table = pl.DataFrame(
+        {
+            "row": cells.rows,
+            "relation": counts.column_relations[cells.columns],
+            "spelling": counts.vocabulary.spell(counts.collocates[cells.columns]),
+            "column": cells.columns,
+            "keep": keep,
+        }
+    )
+    namesake = pl.col("column").filter("keep").first().over("row", "relation", "spelling")
+    columns = table.select(pl.when("keep").then("column").otherwise(namesake)).to_series()
+    moved = cells._replace(columns=columns.fill_null(table["column"]).to_numpy())
+    return moved, columns.is_not_null().to_numpy()
+
+
 def write_starter(space, names, folder):
     counts, vocabulary = space.counts, space.counts.vocabulary
     plain = vocabulary.spell(np.arange(len(vocabulary))).str.contains(r"^\p{L}[\p{L} -]+$").to_numpy()
     common = [largest(vocabulary.frequencies * (vocabulary.pos == pos) * plain, size) for pos, size in WORDS.items()]
     words = np.unique(np.concatenate([*common, [match.entries[0].row for match in space.lookup(names)]]))
     chosen = choose_relations(counts)
-    cells, keep = prune(counts, words, chosen)
+    cells, keep = with_namesakes(counts, *prune(counts, words, chosen))
 
     # Each relation's pruned counts go into a column of its own, in pieces that fit in two bytes.
     relation_numbers, relations = np.cumsum(chosen) - 1, int(chosen.sum())

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
+from scipy.linalg import eigh
 
 from lexspace.arrays import Bools, Floats, Ints
 from lexspace.attributes.gaps import alike_columns, known_mean
@@ -123,8 +124,6 @@ def _by_covariance(
     An attribute known in a share f of the rows has about f times the covariance of all rows, so one decomposition
     both preconditions every attribute and prices every penalty. With no gaps, the first step is exact.
     """
-    from scipy.linalg import eigh
-
     spectrum, basis = eigh(features.T @ features, driver="evd", overwrite_a=True, check_finite=False)
     counts = known.sum(axis=0)
     spectra = np.maximum(spectrum, 0)[:, None] * (counts / len(features)).astype(features.dtype)

@@ -19,6 +19,8 @@ Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "POLARS_MAX_THREADS"), "1")
+# A parser's memory levels off some 200 MB above its start, and more with long paragraphs. That is no leak.
+_ROOM_TO_GROW = {"LOKY_MAX_MEMORY_LEAK_SIZE": "2e9"}
 _TASKS_PER_WORKER = 2  # one in work and one waiting
 
 
@@ -100,7 +102,8 @@ def _thread_pool(workers: int) -> Iterator[Pool]:
 def _process_pool(workers: int) -> Iterator[Pool]:
     from loky import ProcessPoolExecutor  # unlike multiprocessing, it needs no __main__ guard
 
-    processes = ProcessPoolExecutor(workers, env=_ONE_THREAD, initializer=_end_with, initargs=(os.getpid(),))
+    environment = _ONE_THREAD | _ROOM_TO_GROW
+    processes = ProcessPoolExecutor(workers, env=environment, initializer=_end_with, initargs=(os.getpid(),))
     try:
         yield _LocalPool(processes, workers)
     except BrokenExecutor:

@@ -1,0 +1,27 @@
+"""A space that a release stored opens, whole. Each under `released/` is that release's build of the demo's sample."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from corpus_samples import triples
+
+import lexspace
+
+RELEASED = sorted(Path(__file__).with_name("released").glob("*.space"))
+SAMPLE = Path(lexspace.__file__).with_name("data") / "sample.conllu"
+
+
+@pytest.mark.parametrize("stored", RELEASED, ids=lambda path: path.stem)
+def test_it_answers_as_a_new_build_does(tmp_path, stored):
+    old = lexspace.load(shutil.copytree(stored, tmp_path / "old.space"))
+    new = lexspace.build(SAMPLE, tmp_path / "new.space")
+    assert triples(old) == triples(new) and len(triples(old)) > 500
+    for word in ("violin", "play", "ripe"):
+        assert lexspace.sketch(old, word).collocates.equals(lexspace.sketch(new, word).collocates)
+        assert lexspace.lines(old, word).lines.equals(lexspace.lines(new, word).lines)
+    assert old.most_similar("violin").neighbours.equals(new.most_similar("violin").neighbours)
+
+
+def test_there_is_one_of_each_format_version():
+    assert [path.stem for path in RELEASED] == ["version-1"]
