@@ -17,11 +17,11 @@ from common import options
 
 import lexspace
 from lexspace.arrays import unit_rows
-from lexspace.attributes.filling import fill_table
-from lexspace.attributes.paper import UnitScale, dist2ref
-from lexspace.attributes.probing import probe
-from lexspace.attributes.ridge import fit_ridge
-from lexspace.attributes.splits import random_split
+from lexspace.attributes.filling.fill import fill_table
+from lexspace.attributes.models.paper import UnitScale, dist2ref
+from lexspace.attributes.models.ridge import fit_ridge
+from lexspace.attributes.probing.probe import probe
+from lexspace.attributes.probing.splits import random_split
 
 
 def seconds(work, *arguments):

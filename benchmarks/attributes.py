@@ -13,16 +13,16 @@ import polars as pl
 from common import options, table
 
 import lexspace
-from lexspace.attributes.entities import read_entities
-from lexspace.attributes.filling import fill_table
-from lexspace.attributes.gaps import known_median
-from lexspace.attributes.layouts import find_layout
-from lexspace.attributes.model import DefaultModel
-from lexspace.attributes.probing import probe
-from lexspace.attributes.ranks import NormalScores
-from lexspace.attributes.scores import average, rank_errors
-from lexspace.attributes.series import find_series, interpolate
-from lexspace.tables import read_table
+from lexspace.attributes.filling.fill import fill_table
+from lexspace.attributes.models.default import DefaultModel
+from lexspace.attributes.models.gaps import known_median
+from lexspace.attributes.models.ranks import NormalScores
+from lexspace.attributes.models.series import find_series, interpolate
+from lexspace.attributes.probing.probe import probe
+from lexspace.attributes.probing.scores import average, rank_errors
+from lexspace.inputs.entities.layouts import find_table_layout
+from lexspace.inputs.entities.matrix import read_entities
+from lexspace.inputs.tables.reading import read_table
 
 EXPECTED = ["geolocation::latitude", "fertility_rate::2010", "gdp_nominal_per_capita::2010"]
 
@@ -47,7 +47,7 @@ class Countries:
     """The table as a matrix, in which cells can be hidden and columns added."""
 
     def __init__(self, space, path):
-        entities = read_entities(find_layout(read_table(path)), (), {}, 15, reserved=(), filling=False)
+        entities = read_entities(find_table_layout(read_table(path)), (), {}, 15, reserved=(), filling=False)
         found = space.vectors(entities.names)
         self.names, self.vectors = found.names, found.matrix
         self.values = entities.values[np.isin(entities.names, self.names)]

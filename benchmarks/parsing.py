@@ -19,8 +19,8 @@ import spacy
 from common import options
 from threadpoolctl import threadpool_limits
 
-from lexspace.building.parsing import parse
-from lexspace.corpus.text.paragraphs import paragraphs
+from lexspace.building.parse import parse
+from lexspace.inputs.documents.paragraphs import paragraphs
 
 BATCH_SIZES = (4, 16, 64, 256)
 TREEBANKS = {"en": "en_ewt.conllu.xz", "de": "de_gsd-test.conllu.xz"}
@@ -81,7 +81,7 @@ def per_core(model, texts):
 
 def whole_run(source, workers):
     """Wall time of a new process, so that starting up counts."""
-    code = "import sys; from lexspace.building.parsing import parse; "
+    code = "import sys; from lexspace.building.parse import parse; "
     code += "print(parse(sys.argv[1], sys.argv[2], workers=int(sys.argv[3])).tokens)"
     with tempfile.TemporaryDirectory() as folder:
         started = time.perf_counter()

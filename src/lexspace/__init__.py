@@ -7,7 +7,7 @@ __version__ = "0.2.0"
 
 # Names load on first use, so that a command pays only for the libraries it needs.
 _HOMES = {
-    "AttributeRegressor": "attributes.estimator",
+    "AttributeRegressor": "attributes.models.estimator",
     "LexspaceError": "errors",
     "Recipe": "space.recipe",
     "Space": "space.base",
@@ -17,34 +17,34 @@ _HOMES = {
     "compare": "lexicon.comparing",
     "evaluate": "lexicon.ratings",
     "explore": "views.explorer",
-    "export": "space.formats.export",
-    "fill": "attributes.filling",
-    "fill_table": "attributes.filling",
+    "export": "formats.export",
+    "fill": "attributes.filling.fill",
+    "fill_table": "attributes.filling.fill",
     "lines": "lexicon.concordance",
-    "load": "space.loading",
-    "parse": "building.parsing",
-    "probe": "attributes.probing",
+    "load": "formats.loading",
+    "parse": "building.parse",
+    "probe": "attributes.probing.probe",
     "sketch": "lexicon.sketching",
 }
 __all__ = list(_HOMES)
 
 if TYPE_CHECKING:
-    from lexspace.attributes.estimator import AttributeRegressor as AttributeRegressor
-    from lexspace.attributes.filling import fill as fill
-    from lexspace.attributes.filling import fill_table as fill_table
-    from lexspace.attributes.probing import probe as probe
+    from lexspace.attributes.filling.fill import fill as fill
+    from lexspace.attributes.filling.fill import fill_table as fill_table
+    from lexspace.attributes.models.estimator import AttributeRegressor as AttributeRegressor
+    from lexspace.attributes.probing.probe import probe as probe
     from lexspace.building.build import build as build
-    from lexspace.building.parsing import parse as parse
+    from lexspace.building.parse import parse as parse
     from lexspace.clustering.ablation import ablate as ablate
     from lexspace.clustering.classes import cluster as cluster
     from lexspace.errors import LexspaceError as LexspaceError
+    from lexspace.formats.export import export as export
+    from lexspace.formats.loading import load as load
     from lexspace.lexicon.comparing import compare as compare
     from lexspace.lexicon.concordance import lines as lines
     from lexspace.lexicon.ratings import evaluate as evaluate
     from lexspace.lexicon.sketching import sketch as sketch
     from lexspace.space.base import Space as Space
-    from lexspace.space.formats.export import export as export
-    from lexspace.space.loading import load as load
     from lexspace.space.recipe import Recipe as Recipe
     from lexspace.views.explorer import explore as explore
 

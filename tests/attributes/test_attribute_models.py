@@ -5,15 +5,15 @@ import pytest
 from sklearn.linear_model import RidgeCV
 from sklearn.utils.estimator_checks import check_estimator
 
-from lexspace.attributes import paper
-from lexspace.attributes.estimator import AttributeRegressor
-from lexspace.attributes.gaussian import Gaussian
-from lexspace.attributes.probing import predict_all
-from lexspace.attributes.ridge import fit_ridge
-from lexspace.attributes.scores import Scorer
-from lexspace.attributes.series import find_series, interpolate
-from lexspace.attributes.sphere import kilometres
-from lexspace.attributes.splits import random_split, units
+from lexspace.attributes.models import paper
+from lexspace.attributes.models.estimator import AttributeRegressor
+from lexspace.attributes.models.gaussian import Gaussian
+from lexspace.attributes.models.ridge import fit_ridge
+from lexspace.attributes.models.series import find_series, interpolate
+from lexspace.attributes.models.sphere import kilometres
+from lexspace.attributes.probing.probe import predict_all
+from lexspace.attributes.probing.scores import Scorer
+from lexspace.attributes.probing.splits import random_split, units
 
 
 def linear_problem(rows, dimensions, unknown_shares, noise=0.5):

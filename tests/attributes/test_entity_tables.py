@@ -5,10 +5,10 @@ import pytest
 
 from lexspace import LexspaceError
 from lexspace.attributes import entity_names
-from lexspace.attributes.entities import read_entities
-from lexspace.attributes.filling import fill_table
-from lexspace.attributes.layouts import find_layout
-from lexspace.tables import read_table
+from lexspace.attributes.filling.fill import fill_table
+from lexspace.inputs.entities.layouts import find_table_layout
+from lexspace.inputs.entities.matrix import read_entities
+from lexspace.inputs.tables.reading import read_table
 
 NAMES = [f"Land {letter}{other}" for letter in "abcdef" for other in "abcde"]
 FACTS = [
@@ -59,7 +59,7 @@ def write(tmp_path):
 
 
 def read(path, exclude=(), kinds=None, filling=False):
-    return read_entities(find_layout(read_table(path)), exclude, kinds or {}, 5, reserved=(), filling=filling)
+    return read_entities(find_table_layout(read_table(path)), exclude, kinds or {}, 5, reserved=(), filling=filling)
 
 
 def one_column(cells):

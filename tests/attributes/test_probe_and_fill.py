@@ -8,8 +8,8 @@ from polars.testing import assert_frame_equal
 from scipy.sparse import csr_array
 
 from lexspace import LexspaceError, Space
-from lexspace.attributes.filling import fill, fill_table
-from lexspace.attributes.probing import probe
+from lexspace.attributes.filling.fill import fill, fill_table
+from lexspace.attributes.probing.probe import probe
 from lexspace.space.imported import ImportedSpace
 
 SIZE = 300

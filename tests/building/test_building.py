@@ -173,5 +173,5 @@ def test_raw_text_is_parsed_once(tmp_path, monkeypatch):
     assert triples(
         lexspace.build(["The farmer feeds the hungry goats. She sells ripe plums."], tmp_path / "t")
     ) == triples(space)
-    monkeypatch.setattr("lexspace.building.parsing.parse_shard", pytest.fail)
+    monkeypatch.setattr("lexspace.building.parse.run_task", pytest.fail)
     assert ("goat", "near:feed") in triples(lexspace.build(tmp_path / "texts", tmp_path / "s", contexts="window"))

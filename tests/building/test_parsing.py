@@ -12,7 +12,7 @@ from filelock import FileLock
 from text_samples import ENGLISH, GERMAN, needs, prose, sentences_of, written
 
 from lexspace import LexspaceError
-from lexspace.building.parsing import parse
+from lexspace.building.parse import parse
 
 SMALL = "en_core_web_sm"
 pytestmark = needs(SMALL)
@@ -28,7 +28,7 @@ def contents(parsed):
 
 def script(texts, output, *more):
     call = f"parsed = parse({str(texts)!r}, {str(output)!r}, workers=1)"
-    return [sys.executable, "-c", "; ".join(["import sys", "from lexspace.building.parsing import parse", call, *more])]
+    return [sys.executable, "-c", "; ".join(["import sys", "from lexspace.building.parse import parse", call, *more])]
 
 
 @pytest.fixture(scope="module")
@@ -269,7 +269,7 @@ def test_a_saved_pipeline_parses_as_spacy_does(tmp_path, caplog, change):
 
 def test_a_shortcut_that_disagrees_on_the_sample_is_not_used(tmp_path, monkeypatch, caplog):
     spacy.load(SMALL).to_disk(tmp_path / "model")
-    monkeypatch.setattr("lexspace.corpus.text.labelling._assign", lambda *_: None)
+    monkeypatch.setattr("lexspace.parsing.labelling._assign", lambda *_: None)
     parsed = parse(prose(30), tmp_path / "out", model=tmp_path / "model")
     assert annotations(sentences_of(parsed)) == annotations_of_spacy(spacy.load(SMALL), prose(30))
     assert "so spaCy does the work" in caplog.text

@@ -69,7 +69,7 @@ def test_no_output_overwrites_an_input(run, samples, command):
 
 
 def test_running_out_of_memory_gets_a_message(run, monkeypatch):
-    monkeypatch.setattr("lexspace.space.loading.load", lambda name: bytes(sys.maxsize // 2))
+    monkeypatch.setattr("lexspace.formats.loading.load", lambda name: bytes(sys.maxsize // 2))
     assert "not enough memory" in run("info", "any.space", status=2).err
 
 
@@ -77,7 +77,7 @@ def test_another_broken_pipe_is_an_error(run, monkeypatch):
     def load(name):
         raise BrokenPipeError(errno.EPIPE, "Broken pipe")
 
-    monkeypatch.setattr("lexspace.space.loading.load", load)
+    monkeypatch.setattr("lexspace.formats.loading.load", load)
     assert run("info", "any.space", status=2).err == "error: Broken pipe.\n"
 
 

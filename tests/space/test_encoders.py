@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from lexspace import LexspaceError, load
-from lexspace.space.formats import models
+from lexspace.formats import models
 
 library = pytest.importorskip("sentence_transformers", reason="needs the 'encoders' extra")
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"

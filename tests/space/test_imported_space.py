@@ -98,7 +98,7 @@ def test_a_wrong_matrix_is_refused(matrix):
 
 
 def test_loading_is_light():
-    code = "import sys, lexspace.space.loading; print({'numba', 'scipy', 'spacy'} & set(sys.modules))"
+    code = "import sys, lexspace.formats.loading; print({'numba', 'scipy', 'spacy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

@@ -10,9 +10,9 @@ import numpy as np
 import polars as pl
 
 from lexspace.arrays import Bools, Floats, Ints, largest, unit_rows
-from lexspace.attributes.entities import Entities
 from lexspace.attributes.matching import Matched
-from lexspace.attributes.ranks import NormalScores
+from lexspace.attributes.models.ranks import NormalScores
+from lexspace.inputs.entities.matrix import Entities
 
 MOST_EXPLAINED = 5000
 """Single predictions are explained for this many entities."""

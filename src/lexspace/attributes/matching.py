@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from lexspace.arrays import Floats, Ints, Matrix
-from lexspace.attributes.entities import LEAST_ENTITIES
-from lexspace.attributes.layouts import Layout
 from lexspace.errors import LexspaceError, examples
+from lexspace.formats.loading import load
+from lexspace.inputs.entities.layouts import TableLayout
+from lexspace.inputs.entities.matrix import LEAST_ENTITIES
+from lexspace.inputs.tables.reading import read_table
+from lexspace.inputs.tables.spellings import same_name
 from lexspace.space.base import Vectors
-from lexspace.space.loading import load
 from lexspace.space.recipe import Recipe
-from lexspace.tables import read_table
-from lexspace.tables.spellings import same_name
 
 _ROTATED_ROWS = 3000
 _HASHED_COLUMNS = 2048
@@ -39,7 +39,7 @@ class Matched:
         return [first.setdefault(self.found.matches[place].entries, place) for place in self.places]
 
 
-def match_entities(source: Any, layout: Layout, aliases: Any, recipe: Recipe) -> Matched:
+def match_entities(source: Any, layout: TableLayout, aliases: Any, recipe: Recipe) -> Matched:
     space, names = load(source), layout.names
     if getattr(space, "positional", False):
         if len(space) != len(names):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexspace.arrays import Bools, Floats, Ints
-from lexspace.attributes.gaps import known_mean
+from lexspace.attributes.models.gaps import known_mean
 from lexspace.significance import q_values
 
 FALSE_DISCOVERY_RATE = 0.05

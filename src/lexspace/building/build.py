@@ -14,13 +14,13 @@ from lexspace.building.counting import count_shard
 from lexspace.building.gathering import gather_text
 from lexspace.building.merging import merge
 from lexspace.building.numbering import Variants
-from lexspace.building.parsing import parse, paths_or_texts
+from lexspace.building.parse import parse, paths_or_texts
 from lexspace.building.settings import Budget, Settings
-from lexspace.building.shards import Counted, Part, Shard, Source, plan
+from lexspace.building.shards import CorpusFile, Counted, Part, Shard, plan
 from lexspace.building.workers import run, worker_count
 from lexspace.building.workplace import Workplace
+from lexspace.contexts.definitions import read_definitions
 from lexspace.contexts.extraction import check_relation_count
-from lexspace.contexts.language import read_definitions
 from lexspace.contexts.units import NameList
 from lexspace.corpus.batch import read_batch
 from lexspace.corpus.documents import Where, read_conditions
@@ -29,12 +29,12 @@ from lexspace.corpus.pieces import pieces
 from lexspace.errors import LexspaceError, examples
 from lexspace.inputs.files import PathLike
 from lexspace.inputs.folders import PassedOver, data_files
+from lexspace.inputs.lists import read_names
 from lexspace.inputs.stamps import Stamp, unchanged
 from lexspace.progress import log, progress
 from lexspace.space.counted import CountSpace
 from lexspace.space.relations import Relation
 from lexspace.space.storage import seal
-from lexspace.tables import read_names
 
 _FEW_CONTEXTS = 0.02  # per token
 _FILES_SAMPLED, _BYTES_SAMPLED = 20, 1 << 20
@@ -136,10 +136,10 @@ def _codec(encoding: str | None) -> str | None:
     return None if name.startswith("utf-8") else name
 
 
-def _sort_files(inputs: Iterable[PathLike], settings: Settings) -> tuple[list[Source], list[Path]]:
+def _sort_files(inputs: Iterable[PathLike], settings: Settings) -> tuple[list[CorpusFile], list[Path]]:
     """The tagged or parsed files, and the files of raw text."""
     passed_over = PassedOver()
-    annotated: dict[Path, Source] = {}
+    annotated: dict[Path, CorpusFile] = {}
     raw: dict[Path, Path] = {}
     beside_annotated = []
     for given in inputs:
@@ -147,7 +147,7 @@ def _sort_files(inputs: Iterable[PathLike], settings: Settings) -> tuple[list[So
         for path in data_files([given], passed_over):
             stamp = Stamp.of(path)  # before the first look at the file
             if layout := find_layout(path, settings.columns, settings.encoding):
-                sources.append(Source.of(stamp, layout))
+                sources.append(CorpusFile.of(stamp, layout))
             else:
                 others.append(path)
         for source in sources:
@@ -171,7 +171,7 @@ def _check_sample(settings: Settings, path: Path) -> None:
             raise LexspaceError(str(error).replace(str(path), "the parser's output")) from None
 
 
-def _count(sources: list[Source], settings: Settings, place: Workplace, budget: Budget, scheduler: Any) -> Variants:
+def _count(sources: list[CorpusFile], settings: Settings, place: Workplace, budget: Budget, scheduler: Any) -> Variants:
     variants = Variants(place.parts, place.scratch)
     reused = []
     with progress("Counting", sum(source.weight for source in sources)) as advance:
@@ -198,7 +198,7 @@ def _count(sources: list[Source], settings: Settings, place: Workplace, budget: 
     return variants
 
 
-def _review(parts: list[Part], settings: Settings, sources: list[Source]) -> None:
+def _review(parts: list[Part], settings: Settings, sources: list[CorpusFile]) -> None:
     """Say what the user should know about the corpus, and refuse one that gave nothing."""
     tokens, arcs, skipped = (sum(getattr(part, name) for part in parts) for name in ("tokens", "arcs", "skipped"))
     if skipped:
@@ -219,7 +219,7 @@ def _review(parts: list[Part], settings: Settings, sources: list[Source]) -> Non
         )
 
 
-def _some_metadata(sources: list[Source], settings: Settings) -> list[str]:
+def _some_metadata(sources: list[CorpusFile], settings: Settings) -> list[str]:
     """KEY=VALUE pairs from the start of the corpus, those under the keys of --where first."""
     pairs: dict[tuple[str, str], None] = {}
     for source in sources[:_FILES_SAMPLED]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lexspace.arrays import Bools, Ints
-from lexspace.contexts.language import Definition
+from lexspace.contexts.definitions import Definition
 from lexspace.contexts.schemes import UNKNOWN, roles
 from lexspace.corpus.batch import Batch
 from lexspace.corpus.pieces import Piece

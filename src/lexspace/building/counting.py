@@ -11,16 +11,16 @@ import polars as pl
 from lexspace.arrays import Bools, Ints, distinct, offsets
 from lexspace.building.checks import check_annotation
 from lexspace.building.settings import Settings
-from lexspace.building.shards import Counted, Part, Shard, Span
+from lexspace.building.shards import Counted, Part, Shard, TokenRange
 from lexspace.compiled import kernel
 from lexspace.contexts.extraction import Extraction, extract
 from lexspace.corpus.batch import Batch, read_batch
 from lexspace.corpus.interning import Interner
 from lexspace.corpus.pieces import Piece, pieces
 from lexspace.corpus.tags import UPOS
+from lexspace.outputs.tables import as_parquet
 from lexspace.space.text import TYPE
 from lexspace.strings import line_starts, to_lines
-from lexspace.tables.writing import as_parquet
 
 COUNT_BITS = 10
 """A partial count is one number: collocate << 26 | relation << 10 | count. A larger count takes several."""
@@ -96,7 +96,7 @@ def _count_part(group: list[Piece], settings: Settings, folder: Path) -> Part:
         arcs=len(found.arcs),
         relations={str(number): found.relations[number] for number in np.flatnonzero(used)},
         spans=[
-            Span(str(p.path), p.start, token_bounds[at], token_bounds[at + 1], opened.get(at, 0))
+            TokenRange(str(p.path), p.start, token_bounds[at], token_bounds[at + 1], opened.get(at, 0))
             for at, p in enumerate(group)
         ],
         markers=found.markers,

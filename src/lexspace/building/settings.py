@@ -7,7 +7,7 @@ from pathlib import Path
 
 import psutil
 
-from lexspace.contexts.language import Definition
+from lexspace.contexts.definitions import Definition
 from lexspace.contexts.units import NameList
 from lexspace.corpus.documents import Conditions
 from lexspace.errors import LexspaceError

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from lexspace.corpus.layout import Layout
+from lexspace.corpus.layout import ColumnLayout
 from lexspace.corpus.pieces import Piece, pieces
 from lexspace.inputs.files import compression
 from lexspace.inputs.stamps import Stamp
@@ -19,15 +19,15 @@ _EXPANSION = 8  # about what text gains when it is decompressed
 
 
 @dataclass(frozen=True)
-class Source:
+class CorpusFile:
     """An annotated file, as it was when the build began."""
 
     stamp: Stamp
-    layout: Layout
+    layout: ColumnLayout
     compressed: bool
 
     @classmethod
-    def of(cls, stamp: Stamp, layout: Layout) -> "Source":
+    def of(cls, stamp: Stamp, layout: ColumnLayout) -> "CorpusFile":
         return cls(stamp, layout, compression(stamp.path) is not None)
 
     @property
@@ -43,7 +43,7 @@ class Source:
 class Shard:
     """Some whole files, or one piece of a large one."""
 
-    sources: list[Source]
+    sources: list[CorpusFile]
     weight: int
     piece: Piece | None = None
 
@@ -56,7 +56,7 @@ class Shard:
         return [source.stamp for source in self.sources]
 
 
-class Span(NamedTuple):
+class TokenRange(NamedTuple):
     """A piece of a file, as tokens of a part."""
 
     path: str
@@ -76,7 +76,7 @@ class Part:
     without_lemma: int
     arcs: int
     relations: dict[str, tuple[int, str]]
-    spans: list[Span]
+    spans: list[TokenRange]
     markers: list[str]  # the prepositions and labels that could fill a relation's {}
     size: int
 
@@ -104,7 +104,9 @@ class Counted:
     def read(cls, path: Path) -> "Counted | None":
         try:
             record = json.loads(path.read_text())
-            parts = [Part(**part | {"spans": [Span(*span) for span in part["spans"]]}) for part in record["parts"]]
+            parts = [
+                Part(**part | {"spans": [TokenRange(*span) for span in part["spans"]]}) for part in record["parts"]
+            ]
             counted = cls(**record | {"parts": parts, "stamps": [Stamp(*stamp) for stamp in record["stamps"]]})
         except (ValueError, TypeError, KeyError):
             return None
@@ -113,7 +115,7 @@ class Counted:
 
 
 def plan(
-    sources: list[Source], folder: Path, settings: str, part_bytes: int, encoding: str | None
+    sources: list[CorpusFile], folder: Path, settings: str, part_bytes: int, encoding: str | None
 ) -> Iterator[Shard | Counted]:
     """The corpus as shards to count, and shards that are counted already. Leftovers in `folder` are removed."""
     waiting = {source.stamp for source in sources}
@@ -137,7 +139,7 @@ def plan(
     yield from finished
 
     total = sum(source.weight for source in sources)
-    pack: list[Source] = []
+    pack: list[CorpusFile] = []
     weight = 0
     for source in sources:
         if source.stamp not in waiting:

@@ -39,7 +39,7 @@ class Output:
         if report and report.suffix.lower() not in (".html", ".htm"):
             raise LexspaceError(f"a report is a web page, so end its name in .html, which {report} does not.")
         if csv:
-            from lexspace.tables.writing import TABLE_SUFFIXES
+            from lexspace.outputs.tables import TABLE_SUFFIXES
 
             if suffix(csv) not in TABLE_SUFFIXES:
                 raise LexspaceError(f"cannot tell the format of {csv}. End it in one of: {', '.join(TABLE_SUFFIXES)}.")

@@ -9,16 +9,16 @@ import polars as pl
 
 from lexspace.arrays import Bools, Floats
 from lexspace.blas import reproducible
-from lexspace.clustering.trials import PATH_VALUES, Trials, Variant
+from lexspace.clustering.trials import PATH_VALUES, Experiments, Variant
 from lexspace.errors import LexspaceError
+from lexspace.formats.loading import load
 from lexspace.inputs.files import PathLike
+from lexspace.inputs.lists import read_word_list
 from lexspace.progress import progress
 from lexspace.results import Result
 from lexspace.space.base import Space
 from lexspace.space.counted import with_counts
-from lexspace.space.loading import load
 from lexspace.space.recipe import Recipe, choose_recipe
-from lexspace.tables import read_word_list
 
 _RESAMPLES = 2000
 _SEARCH_SEEDS = 3
@@ -64,7 +64,7 @@ def ablate(
     if contexts is None and not any(chosen.contexts in definition.presets for definition in defined):
         chosen = replace(chosen, contexts=None)
     in_fixed_order = sorted(zip(listed.words, listed.classes, strict=True))  # the order of a list decides nothing
-    trials = Trials(
+    trials = Experiments(
         counted,
         [word for word, _ in in_fixed_order],
         [name for _, name in in_fixed_order],
@@ -125,7 +125,7 @@ def ablate(
     return Ablation(table, f"{label}, {base.weight}", len(everyone), classes, seeds, trials.missing, hints)
 
 
-def _studies(trials: Trials, base: Variant, families: set[str]) -> Iterator[tuple[str, Variant, str]]:
+def _studies(trials: Experiments, base: Variant, families: set[str]) -> Iterator[tuple[str, Variant, str]]:
     for family, name in _FAMILY_NAMES.items():
         if family in families:
             own = base if family == trials.family else replace(base, contexts=(family,))
@@ -145,7 +145,7 @@ def _studies(trials: Trials, base: Variant, families: set[str]) -> Iterator[tupl
         yield "cut-offs", replace(base, dropped=dropped), f"without the {dropped:,} commonest contexts"
 
 
-def _greedy(trials: Trials, base: Variant, words: Bools) -> list[Variant]:
+def _greedy(trials: Experiments, base: Variant, words: Bools) -> list[Variant]:
     """As the paper did: add the context that gains most, until none gains."""
     steps: list[Variant] = []
     best = -1.0
@@ -159,7 +159,7 @@ def _greedy(trials: Trials, base: Variant, words: Bools) -> list[Variant]:
         steps.append(options[purities.index(best)])
 
 
-def _held_out(trials: Trials, folds: list[tuple[Variant, Bools]]) -> tuple[Floats, int, float]:
+def _held_out(trials: Experiments, folds: list[tuple[Variant, Bools]]) -> tuple[Floats, int, float]:
     right = np.zeros((len(trials.seeds), len(trials.classes)))
     outcomes = [(trials.run(variant, tested), tested) for variant, tested in folds]
     for outcome, tested in outcomes:

@@ -18,7 +18,7 @@ class Solution(NamedTuple):
     i2: float
 
 
-class _Split(NamedTuple):
+class _Bisection(NamedTuple):
     gain: float
     members: Ints
     sides: Ints
@@ -64,7 +64,7 @@ def bisections(rows: Rows, random: np.random.Generator) -> Iterator[tuple[Ints, 
                 splits[cluster] = _bisect(split.rows.subset(own), split.members[own], split.lengths[side], random)
 
 
-def _bisect(rows: Rows, members: Ints, length: float, random: np.random.Generator) -> _Split:
+def _bisect(rows: Rows, members: Ints, length: float, random: np.random.Generator) -> _Bisection:
     """The best of several trials, each begun from two rows drawn at random."""
     size = len(rows)
     first = random.integers(size, size=TRIALS)
@@ -73,4 +73,4 @@ def _bisect(rows: Rows, members: Ints, length: float, random: np.random.Generato
     sides = np.where(lead == 0, random.random(lead.shape) < 0.5, lead > 0)
     sides[first, range(TRIALS)], sides[second, range(TRIALS)] = False, True
     best, lengths = rows.refine(sides, 2, random)
-    return _Split(lengths.sum() - length, members, best, tuple(lengths), rows)
+    return _Bisection(lengths.sum() - length, members, best, tuple(lengths), rows)

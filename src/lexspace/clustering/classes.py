@@ -13,13 +13,13 @@ from lexspace.clustering.partition import partition
 from lexspace.clustering.rows import Rows, cluster_products
 from lexspace.clustering.scores import confusion, entropies
 from lexspace.errors import LexspaceError, examples
+from lexspace.formats.loading import load
 from lexspace.inputs.files import PathLike
+from lexspace.inputs.lists import read_word_list
 from lexspace.results import Result
 from lexspace.space.base import Space, Vectors
 from lexspace.space.imported import ImportedSpace
-from lexspace.space.loading import load
 from lexspace.space.recipe import Recipe, choose_recipe
-from lexspace.tables import read_word_list
 
 MOST_WORDS = 500_000
 MOST_CLUSTERS = 5000

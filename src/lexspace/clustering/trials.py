@@ -16,7 +16,7 @@ from lexspace.space.counted import CountSpace
 from lexspace.space.counts import Cells
 from lexspace.space.recipe import Recipe
 from lexspace.space.relations import FAMILIES
-from lexspace.space.weights import WEIGHTS, Table
+from lexspace.space.weights import WEIGHTS, Contingency
 
 _OBLIQUENESS = {"subj": 5, "pred": 5, "obj": 4, "iobj": 3, "prep": 3, "gen": 2}  # Padó & Lapata (2007)
 PATH_VALUES: dict[str, Callable[[Sequence[str]], float]] = {
@@ -42,7 +42,7 @@ class Outcome(NamedTuple):
     coverage: float
 
 
-class Trials:
+class Experiments:
     def __init__(self, space: CountSpace, words: list[str], classes: list[str], recipe: Recipe, seeds: range) -> None:
         self.counts, self.recipe, self.seeds = space.counts, recipe, seeds
         self.classes = np.unique(classes, return_inverse=True)[1]
@@ -93,7 +93,7 @@ class Trials:
             keep &= ~np.isin(cells.columns, largest(totals, variant.dropped))
         return counts.usable(cells._replace(values=WEIGHTS[variant.weight](table) * keep), table)
 
-    def _lexical(self, cells: Cells, table: Table, words: Ints, chosen: Bools, weight: str) -> Cells:
+    def _lexical(self, cells: Cells, table: Contingency, words: Ints, chosen: Bools, weight: str) -> Cells:
         counts = self.counts
         size = len(counts.vocabulary) + 1
         keys, first, merged = np.unique(cells.rows * size + counts.collocates[cells.columns] + 1, True, True)
@@ -104,5 +104,7 @@ class Trials:
                 column[own] = np.bincount(counts.collocates + 1, totals * chosen[counts.column_relations], size)[
                     ends[own]
                 ]
-        values = WEIGHTS[weight](Table(np.bincount(merged, cells.values), table.row[first], column, table.total[first]))
+        values = WEIGHTS[weight](
+            Contingency(np.bincount(merged, cells.values), table.row[first], column, table.total[first])
+        )
         return Cells(rows, ends, values).where((values != 0) & (ends > 0))

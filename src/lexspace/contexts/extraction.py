@@ -9,8 +9,8 @@ import polars as pl
 from lexspace.arrays import Bytes, Ints
 from lexspace.contexts import schemes
 from lexspace.contexts.arcs import MOST_RELATIONS
+from lexspace.contexts.definitions import Definition
 from lexspace.contexts.graph import EDGE, PREP, UNUSED, Edges, graph_edges
-from lexspace.contexts.language import Definition
 from lexspace.contexts.paths import walk_paths
 from lexspace.contexts.surface import pattern_arcs, window_arcs
 from lexspace.contexts.units import NameList, Units, join_units

@@ -7,7 +7,7 @@ import numpy as np
 from lexspace.arrays import Bytes, Ints
 from lexspace.compiled import helper, kernel
 from lexspace.contexts import schemes as role
-from lexspace.contexts.language import LABELS
+from lexspace.contexts.definitions import LABELS
 from lexspace.contexts.schemes import HAS_CASE, IS_BY, IS_GENITIVE, IS_GERUND, IS_PARTICIPLE, IS_RELATIVE
 from lexspace.contexts.tree import COPULAR, PASSIVE, POSSESSOR, SUBORDINATE, content_tree, is_nominal
 from lexspace.corpus.tags import ADJ, ADV, VERB

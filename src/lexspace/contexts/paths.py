@@ -7,8 +7,8 @@ import numpy as np
 
 from lexspace.arrays import Bytes, Ints, offsets
 from lexspace.compiled import kernel
+from lexspace.contexts.definitions import LABELS, LONGEST_PATH, Definition
 from lexspace.contexts.graph import CONJ, UNUSED, Edges
-from lexspace.contexts.language import LABELS, LONGEST_PATH, Definition
 from lexspace.errors import LexspaceError
 
 MOST_PER_TOKEN = 200

@@ -5,7 +5,7 @@ import numpy as np
 from lexspace.arrays import Bytes, Ints
 from lexspace.compiled import kernel
 from lexspace.contexts.arcs import pack
-from lexspace.contexts.language import Definition
+from lexspace.contexts.definitions import Definition
 from lexspace.contexts.units import Units
 from lexspace.corpus.batch import Batch
 from lexspace.corpus.tags import PUNCT

@@ -1,1 +1,1 @@
-"""Corpus readers and the parser."""
+"""Annotated corpora, read into columns of integers."""

@@ -12,7 +12,7 @@ from lexspace.arrays import Bytes, Ints, offsets
 from lexspace.corpus import scanner
 from lexspace.corpus.documents import Conditions, Stretch, meets, stretches
 from lexspace.corpus.interning import Strings
-from lexspace.corpus.layout import LEMPOS, LONGEST_LINE, LONGEST_SENTENCE, Layout
+from lexspace.corpus.layout import LEMPOS, LONGEST_LINE, LONGEST_SENTENCE, ColumnLayout
 from lexspace.corpus.machine import PADDING
 from lexspace.corpus.pieces import Piece, line_number
 from lexspace.corpus.tags import ADJ, AUX, POS_OF_TAG, VERB, X
@@ -152,7 +152,7 @@ def read_batch(
 
 
 def _scan(
-    data: Bytes, size: int, layout: Layout, span: tuple[int, int], skip_bad: bool
+    data: Bytes, size: int, layout: ColumnLayout, span: tuple[int, int], skip_bad: bool
 ) -> tuple[scanner.Scan, scanner.Fault]:
     room = size // 16 + 1024  # enough for real text, and small enough to stay in the processor's cache
     while True:

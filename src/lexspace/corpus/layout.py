@@ -33,7 +33,7 @@ _SYNONYMS = {
 _TOKEN_ID = re.compile(r"\d+([-.]\d+)?")
 
 
-class Layout(NamedTuple):
+class ColumnLayout(NamedTuple):
     """Column numbers, from 0; -1 where there is no such column."""
 
     id: int
@@ -52,10 +52,10 @@ class Layout(NamedTuple):
     lempos: bool = False  # lemmas carry their part of speech, as Sketch Engine's `dog-n` does
 
 
-_FIELDS = Layout._fields[:9]
+_FIELDS = ColumnLayout._fields[:9]
 
 
-def find_layout(path: Path, columns: str | None = None, encoding: str | None = None) -> Layout | None:
+def find_layout(path: Path, columns: str | None = None, encoding: str | None = None) -> ColumnLayout | None:
     """The layout of a tagged or parsed file, or None for raw text."""
     if suffix(path) in _TABLE_SUFFIXES:
         return None
@@ -87,7 +87,7 @@ def find_layout(path: Path, columns: str | None = None, encoding: str | None = N
     conll = not markup and width > 1 and _mostly([row[0] for row in rows], _TOKEN_ID.fullmatch)
     unmarked = not conll and all(lines[:-1]) and not any(re.match(r"</?s\b", line, re.I) for line in markup)
 
-    def laid_out(names: list[str]) -> Layout:
+    def laid_out(names: list[str]) -> ColumnLayout:
         layout = _layout(names, not conll, unmarked)
         lemmas = [row[layout.lemma] for row in rows if 0 <= layout.lemma < len(row)]
         return layout._replace(lempos=_mostly(lemmas, re.compile(f".+{LEMPOS}").fullmatch))
@@ -156,9 +156,11 @@ def _named(columns: str) -> list[str]:
     return names
 
 
-def _layout(names: list[str], vertical: bool, unmarked: bool) -> Layout:
+def _layout(names: list[str], vertical: bool, unmarked: bool) -> ColumnLayout:
     if len(names) > MOST_COLUMNS:
         raise LexspaceError(f"a corpus file may have {MOST_COLUMNS} columns at most, not {len(names):,}.")
     at = [names.index(name) if name in names else -1 for name in _FIELDS]
     needed = max(at[:-1]) + 1
-    return Layout._make([*at, needed, needed if vertical else len(names), vertical, unmarked and at[0] < 0, False])
+    return ColumnLayout._make(
+        [*at, needed, needed if vertical else len(names), vertical, unmarked and at[0] < 0, False]
+    )

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
 
-from lexspace.corpus.layout import Layout
+from lexspace.corpus.layout import ColumnLayout
 from lexspace.errors import LexspaceError, at_line
 from lexspace.inputs.files import compression, reading
 
@@ -22,7 +22,7 @@ _LONGEST_UNBROKEN = 1 << 26
 @dataclass(frozen=True)
 class Piece:
     path: Path
-    layout: Layout
+    layout: ColumnLayout
     start: int  # counted in the file's bytes after decompression, as UTF-8
     size: int
     header: bytes  # the lines that opened the document which this piece continues
@@ -38,7 +38,7 @@ class Piece:
                 raise LexspaceError(f"{self.path} changed while it was being read. Run the command again.")
 
 
-def pieces(path: Path, layout: Layout, size: int, encoding: str | None) -> Iterator[Piece]:
+def pieces(path: Path, layout: ColumnLayout, size: int, encoding: str | None) -> Iterator[Piece]:
     """Cut a file at the first end of a sentence after every `size` bytes."""
     ending = _UNMARKED_END if layout.unmarked else _VERTICAL_END if layout.vertical else _CONLL_END
     start, header = 0, b""

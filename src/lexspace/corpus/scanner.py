@@ -7,7 +7,7 @@ import numpy as np
 from lexspace.arrays import Bytes, Ints
 from lexspace.compiled import helper, kernel
 from lexspace.corpus.interning import FULL, Strings, intern
-from lexspace.corpus.layout import LONGEST_LINE, LONGEST_SENTENCE, MOST_COLUMNS, Layout
+from lexspace.corpus.layout import LONGEST_LINE, LONGEST_SENTENCE, MOST_COLUMNS, ColumnLayout
 from lexspace.corpus.machine import eight_bytes, lowest_bit, places_of
 
 ROOT, UNPARSED = -1, -2
@@ -120,7 +120,9 @@ def _check_tree(heads: Ints, first: int, size: int, given: Ints, lines: Ints, vi
 
 
 @kernel
-def scan(data: Bytes, size: int, layout: Layout, span: tuple[int, int], skip_bad: bool, out: Scan, work: Ints) -> Fault:
+def scan(
+    data: Bytes, size: int, layout: ColumnLayout, span: tuple[int, int], skip_bad: bool, out: Scan, work: Ints
+) -> Fault:
     """Read `data[:size]`, which ends in two newlines. `work` is four rows of room for one sentence."""
     cuts, given, lines, visits = work[0], work[1], work[2], work[3]
     first = words = sentences = notes = 0  # the open sentence starts at token `first` and has `words` so far

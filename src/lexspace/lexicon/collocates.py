@@ -9,7 +9,7 @@ from lexspace.arrays import Bools, Ints
 from lexspace.errors import LexspaceError
 from lexspace.space.counted import CountSpace
 from lexspace.space.counts import PRUNED
-from lexspace.space.weights import Table, log_dice
+from lexspace.space.weights import Contingency, log_dice
 
 
 def collocates(space: CountSpace, word: int, chosen: Bools, names: Mapping[int, str] | None = None) -> pl.DataFrame:
@@ -39,7 +39,7 @@ def collocates(space: CountSpace, word: int, chosen: Bools, names: Mapping[int, 
         .agg("words", pl.col("count", "column").sum(), pl.col("total").first())
     )
     count, total, column = (table[name].to_numpy() for name in ("count", "total", "column"))
-    scored = table.drop("column").with_columns(score=log_dice(Table(count, total, column, total)))
+    scored = table.drop("column").with_columns(score=log_dice(Contingency(count, total, column, total)))
     return scored.cast({"count": pl.Int64, "total": pl.Int64}) if counts.counts.dtype.kind != "f" else scored
 
 

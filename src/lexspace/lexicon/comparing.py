@@ -8,6 +8,7 @@ import polars as pl
 
 from lexspace.arrays import Bools
 from lexspace.errors import LexspaceError
+from lexspace.formats.loading import load
 from lexspace.inputs.files import PathLike
 from lexspace.lexicon.change import FALSE_DISCOVERIES, Changes, changes
 from lexspace.lexicon.collocates import check_size, collocate_words, collocates, name_relations, per_million
@@ -17,9 +18,8 @@ from lexspace.results import Result
 from lexspace.significance import q_values
 from lexspace.space.base import Space
 from lexspace.space.counted import CountSpace, with_counts
-from lexspace.space.loading import load
 from lexspace.space.lookup import Entry, folded, word_class
-from lexspace.space.weights import Table, g_score
+from lexspace.space.weights import Contingency, g_score
 
 _LEAST_TESTED = 5  # occurrences, over both corpora
 
@@ -156,7 +156,7 @@ def _tested(both: pl.DataFrame, total_a: float, total_b: float) -> pl.DataFrame:
     both = both.filter(pl.col("count_a") + pl.col("count_b") >= _LEAST_TESTED).sort("relation", "collocate")
     in_a, in_b = (both[name].to_numpy().astype(float) for name in ("count_a", "count_b"))
     overdispersion = np.maximum((both["variance_a"] + both["variance_b"]).to_numpy() / (in_a + in_b), 1)
-    score = g_score(Table(in_a, np.array(total_a), in_a + in_b, np.array(total_a + total_b))) / overdispersion
+    score = g_score(Contingency(in_a, np.array(total_a), in_a + in_b, np.array(total_a + total_b))) / overdispersion
     p = chdtrc(1, score)
     q = q_values(p)
     both = both.with_columns(

@@ -9,16 +9,16 @@ import polars as pl
 
 from lexspace.arrays import Bools, Ints
 from lexspace.errors import LexspaceError
+from lexspace.formats.loading import load
 from lexspace.inputs.files import PathLike
 from lexspace.lexicon.collocates import check_size, collocate_words
 from lexspace.lexicon.quoting import QUOTE_SCHEMA, quote
 from lexspace.results import Result
 from lexspace.space.base import Space
 from lexspace.space.counted import CountSpace, with_counts
-from lexspace.space.loading import load
 from lexspace.space.lookup import Entry, Match, approximations, fold, word_class
 from lexspace.space.suffixes import read_suffix
-from lexspace.space.text import Text, TextPart
+from lexspace.space.text import StoredText, TextPart
 
 _USUAL_LIMIT, _COLLOCATE_LIMIT = 20, 1000
 
@@ -111,7 +111,7 @@ def _find_collocate(space: CountSpace, word: Entry, collocate: str) -> Match:
 
 
 def _occurrences(
-    text: Text, word: int, relations: Ints | None, ends: Ints | None, skip: int
+    text: StoredText, word: int, relations: Ints | None, ends: Ints | None, skip: int
 ) -> Iterator[tuple[TextPart, int, int, int | None, int | None]]:
     for part, first, stop in text.segments():
         if relations is None:

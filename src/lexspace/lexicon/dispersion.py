@@ -4,13 +4,13 @@ import numpy as np
 import polars as pl
 
 from lexspace.arrays import Floats, Ints
-from lexspace.space.text import Text
+from lexspace.space.text import StoredText
 
 _BLOCKS = 200
 _LEAST_BLOCK = 100  # tokens
 
 
-def count_variances(text: Text, word: int, collocates: pl.DataFrame) -> Floats:
+def count_variances(text: StoredText, word: int, collocates: pl.DataFrame) -> Floats:
     """The variance of each count in a table of collocates. For one that is spread evenly, it is about the count.
 
     Documents are the units that vary. Where they are too few to tell, as when a corpus marks none, equal blocks of

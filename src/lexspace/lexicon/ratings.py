@@ -8,13 +8,13 @@ import polars as pl
 
 from lexspace.arrays import unit_rows
 from lexspace.errors import LexspaceError, examples
+from lexspace.formats.loading import load
 from lexspace.inputs.files import PathLike
+from lexspace.inputs.lists import read_pairs
 from lexspace.results import Result
 from lexspace.space.base import Space
-from lexspace.space.loading import load
 from lexspace.space.lookup import Match
 from lexspace.space.recipe import Recipe, choose_recipe
-from lexspace.tables import read_pairs
 
 
 @dataclass(frozen=True, eq=False)

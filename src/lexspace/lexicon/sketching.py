@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from lexspace.formats.loading import load
 from lexspace.inputs.files import PathLike
 from lexspace.lexicon.collocates import check_size, collocates, name_relations, per_million
 from lexspace.lexicon.contrasting import Contrast, contrast
@@ -12,7 +13,6 @@ from lexspace.lexicon.selection import in_reading_order, is_worth_showing
 from lexspace.results import Result
 from lexspace.space.base import Space
 from lexspace.space.counted import with_counts
-from lexspace.space.loading import load
 from lexspace.space.lookup import approximations
 
 

@@ -18,7 +18,7 @@ from lexspace.space.lookup import Entry, Match, fold, match_names
 from lexspace.space.recipe import Recipe, choose_recipe
 from lexspace.space.storage import Store
 from lexspace.space.suffixes import read_suffix
-from lexspace.space.text import Text
+from lexspace.space.text import StoredText
 from lexspace.space.vectoriser import Vectoriser
 
 
@@ -27,7 +27,7 @@ class CountSpace(Space):
 
     def __init__(self, name: str, counts: Counts, facts: dict[str, Any], store: Store | None = None) -> None:
         self.name, self.counts, self.facts, self.store = name, counts, facts, store
-        self.text = Text(store) if store and facts["text"] else None
+        self.text = StoredText(store) if store and facts["text"] else None
         self._cache = Cache(store)
 
     @classmethod

@@ -14,7 +14,7 @@ from lexspace.space.lookup import fold
 from lexspace.space.relations import FAMILIES, Relation, select, with_distinct_names
 from lexspace.space.storage import Store
 from lexspace.space.vocabulary import Vocabulary
-from lexspace.space.weights import Table
+from lexspace.space.weights import Contingency
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -150,7 +150,7 @@ class Counts:
     def totals_of(self, words: Ints) -> list[Ints]:
         return [self.totals[word_class] for word_class in np.unique(self.vocabulary.classes(words))]
 
-    def tables(self, words: Ints, chosen: Floats) -> tuple[Cells, Table]:
+    def tables(self, words: Ints, chosen: Floats) -> tuple[Cells, Contingency]:
         """The cells in the chosen relations, each with its totals over the chosen relations of its family.
 
         `chosen` says for each relation how much an occurrence counts: usually 1 or 0.
@@ -164,13 +164,13 @@ class Counts:
         group = cells.rows * len(FAMILIES) + self.families[relations]
         grand = np.stack([self.relation_totals @ (chosen * (self.families == f)) for f in range(len(FAMILIES))], axis=1)
         row, total = np.bincount(group, observed)[group], grand[self.vocabulary.classes(words)].ravel()[group]
-        return cells, Table(observed, row, self.column_totals(words, cells) * value, total)
+        return cells, Contingency(observed, row, self.column_totals(words, cells) * value, total)
 
-    def weighted(self, words: Ints, chosen: Bools, weight: Callable[[Table], Floats]) -> Cells:
+    def weighted(self, words: Ints, chosen: Bools, weight: Callable[[Contingency], Floats]) -> Cells:
         cells, table = self.tables(words, chosen)
         return self.usable(cells._replace(values=weight(table)), table)
 
-    def usable(self, cells: Cells, table: Table) -> Cells:
+    def usable(self, cells: Cells, table: Contingency) -> Cells:
         """Without zeros, the sums that stand for pruned cells, and a window's contexts that occur only once."""
         keep = cells.values != 0
         if (windows := self.families == FAMILIES.index("window")).any():

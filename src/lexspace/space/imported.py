@@ -9,10 +9,10 @@ import polars as pl
 
 from lexspace.arrays import Bools, Floats, Ints, Matrix, largest, offsets, unit_rows
 from lexspace.errors import LexspaceError, UnknownWordError, examples
+from lexspace.formats.rows import LazyRows
 from lexspace.inputs.stamps import Stamp
 from lexspace.progress import log
 from lexspace.space.base import Info, Space, Vectors
-from lexspace.space.formats.rows import LazyRows
 from lexspace.space.keys import KeyIndex, match_phrases
 from lexspace.space.lookup import Entry, Match
 from lexspace.space.recipe import Recipe

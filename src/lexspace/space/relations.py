@@ -8,7 +8,7 @@ from pathlib import PurePath
 import numpy as np
 
 from lexspace.arrays import Bools
-from lexspace.contexts.language import PRESETS, Definition
+from lexspace.contexts.definitions import PRESETS, Definition
 from lexspace.errors import LexspaceError
 
 FAMILIES = ("paths", "window", "patterns")

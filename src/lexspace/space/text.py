@@ -107,7 +107,7 @@ class TextPart:
         return metadata.get("id") or metadata["file"] + f" #{number}" * (number > 1)
 
 
-class Text:
+class StoredText:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._parts: dict[int, TextPart] = {}

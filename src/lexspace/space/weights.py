@@ -9,7 +9,7 @@ from lexspace.arrays import Floats
 
 
 @dataclass(frozen=True)
-class Table:
+class Contingency:
     """The contingency table of each cell."""
 
     observed: Floats
@@ -22,17 +22,17 @@ class Table:
         return self.row * self.column / self.total
 
 
-def t_score(table: Table) -> Floats:
+def t_score(table: Contingency) -> Floats:
     """How far a count lies above chance, in units of its own standard error."""
     return (table.observed - table.expected) / np.sqrt(table.observed)
 
 
-def z_score(table: Table) -> Floats:
+def z_score(table: Contingency) -> Floats:
     """The "t-test" of Curran & Moens (2002), up to a constant."""
     return (table.observed - table.expected) / np.sqrt(table.expected)
 
 
-def g_score(table: Table) -> Floats:
+def g_score(table: Contingency) -> Floats:
     """Dunning's log-likelihood ratio."""
     excess = table.observed - table.expected
     other_rows, other_columns = table.total - table.row, table.total - table.column
@@ -49,22 +49,22 @@ def g_score(table: Table) -> Floats:
     return np.maximum(2 * g, 0)
 
 
-def pmi(table: Table) -> Floats:
+def pmi(table: Contingency) -> Floats:
     return np.log2(table.observed / table.expected)
 
 
-def damped_pmi(table: Table) -> Floats:
+def damped_pmi(table: Contingency) -> Floats:
     """Positive PMI, sharpened, and scaled by a root of the count so that one chance meeting weighs less."""
     positive = np.maximum(pmi(table), 0)
     return positive * np.sqrt(np.sqrt(positive * table.observed))
 
 
-def log_dice(table: Table) -> Floats:
+def log_dice(table: Contingency) -> Floats:
     """Rychlý's (2008) measure. It does not grow with the corpus, so it can be compared between corpora."""
     return 14 + np.log2(2 * table.observed / (table.row + table.column))
 
 
-WEIGHTS: dict[str, Callable[[Table], Floats]] = {
+WEIGHTS: dict[str, Callable[[Contingency], Floats]] = {
     "t": t_score,
     "t+": lambda table: np.maximum(t_score(table), 0),
     "z+": lambda table: np.maximum(z_score(table), 0),

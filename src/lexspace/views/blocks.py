@@ -28,7 +28,7 @@ class Column(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class TableBlock:
     title: Text
     columns: Sequence[Column]
     rows: Iterable[Sequence[Text]]
@@ -49,7 +49,7 @@ class Facts:
 class Cards:
     """Blocks of one shape: side by side on a page, and in line with each other in the terminal."""
 
-    cards: Sequence[Table] | Sequence[Facts]
+    cards: Sequence[TableBlock] | Sequence[Facts]
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class Figure:
     caption: str = ""
 
 
-Block: TypeAlias = Table | Facts | Cards | Note | Concordance | Tree | Figure
+Block: TypeAlias = TableBlock | Facts | Cards | Note | Concordance | Tree | Figure
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,7 @@ def to_json(result: Result, *, ascii_only: bool = False) -> str:
 
 def save_table(result: Result, path: PathLike) -> None:
     """Save a result's main table as CSV, TSV, xlsx or Parquet. An example becomes its sentence."""
-    from lexspace.tables import write_table
+    from lexspace.outputs.tables import write_table
 
     table = getattr(result, _MAIN_TABLES.get(type(result).__name__, ""), None)
     if table is None:

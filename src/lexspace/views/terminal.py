@@ -10,7 +10,20 @@ from itertools import islice, zip_longest
 
 from rich.cells import cell_len, chop_cells
 
-from lexspace.views.blocks import Block, Cards, Column, Concordance, Facts, Note, Page, Span, Table, Text, Tree, spans
+from lexspace.views.blocks import (
+    Block,
+    Cards,
+    Column,
+    Concordance,
+    Facts,
+    Note,
+    Page,
+    Span,
+    TableBlock,
+    Text,
+    Tree,
+    spans,
+)
 from lexspace.views.excerpts import crop, shortened, split_at_word, width_of
 from lexspace.views.safety import printable
 
@@ -46,12 +59,12 @@ class Terminal:
             case Tree():
                 lines = [[Span(branches, "quiet"), *self._spans(label)] for branches, label in block.lines]
                 yield [[Span(block.title, "strong")], *lines]
-            case Table():
+            case TableBlock():
                 yield from self._tables([block])
             case Facts():
                 yield self._facts(block)
             case Cards():
-                yield from self._tables([card for card in block.cards if isinstance(card, Table)])
+                yield from self._tables([card for card in block.cards if isinstance(card, TableBlock)])
                 yield from (self._facts(card) for card in block.cards if isinstance(card, Facts))
 
     def _facts(self, facts: Facts) -> list[Line]:
@@ -59,7 +72,7 @@ class Terminal:
         rows = [[self._spans(Span(name, "quiet")), self._spans(value)] for name, value in facts.pairs]
         return self._title(facts.title) + self._rows(columns, self._widths(columns, rows), rows)
 
-    def _tables(self, tables: list[Table]) -> Iterator[list[Line]]:
+    def _tables(self, tables: list[TableBlock]) -> Iterator[list[Line]]:
         """Tables of the same columns, with the same widths and one header."""
         if not (tables := [table for table in tables if table.brief != 0]):
             return

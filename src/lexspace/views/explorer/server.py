@@ -12,10 +12,10 @@ from socketserver import TCPServer
 from typing import Any
 
 from lexspace.errors import LexspaceError
+from lexspace.formats.loading import load
 from lexspace.inputs.files import PathLike
 from lexspace.space.base import Space
 from lexspace.space.counted import CountSpace
-from lexspace.space.loading import load
 from lexspace.views.explorer.query import Query
 from lexspace.views.explorer.site import Site
 from lexspace.views.html import TEMPLATES

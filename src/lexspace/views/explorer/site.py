@@ -7,12 +7,12 @@ from pathlib import Path
 
 from lexspace.clustering.classes import cluster
 from lexspace.errors import LexspaceError, UnknownWordError
+from lexspace.inputs.lists import parse_word_list
 from lexspace.lexicon.concordance import lines
 from lexspace.lexicon.sketching import sketch
 from lexspace.space.base import Space
 from lexspace.space.counted import CountSpace, with_counts
 from lexspace.space.lookup import Match, word_class
-from lexspace.tables import parse_word_list
 from lexspace.views.blocks import Block, Concordance, Facts, Note, Page, Span, Text, link
 from lexspace.views.explorer.query import LONGEST_WORD, Query
 from lexspace.views.html import render

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from lexspace.views.blocks import Block, Cards, Column, Figure, Note, Page, Span, Style, Table, Text
+from lexspace.views.blocks import Block, Cards, Column, Figure, Note, Page, Span, Style, TableBlock, Text
 from lexspace.views.figures.charts import Range, ranges
 from lexspace.views.pages import phrases as say
 
@@ -41,7 +41,7 @@ def ablation(result: "Ablation") -> Page:
     blocks.append(
         Figure(title, partial(ranges, intervals, title), "Held-out rows are set against all contexts, held out.")
     )
-    blocks.append(Cards([Table(title, columns, map(_cells, rows)) for title, rows in studies.items()]))
+    blocks.append(Cards([TableBlock(title, columns, map(_cells, rows)) for title, rows in studies.items()]))
     sizes = say.counted(result.words, "word"), say.counted(result.classes, "class", "classes")
     return Page(
         "Which contexts and weights matter", say.summary(*sizes, f"mean of {say.counted(result.seeds, 'seed')}"), blocks

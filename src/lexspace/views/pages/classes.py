@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from lexspace.views.blocks import Block, Cards, Column, Facts, Figure, Note, Page, Span, Table, Text, Tree, link
+from lexspace.views.blocks import Block, Cards, Column, Facts, Figure, Note, Page, Span, TableBlock, Text, Tree, link
 from lexspace.views.figures.clusters import MOST_DRAWN, confusion, word_map
 from lexspace.views.pages import phrases as say
 
@@ -73,7 +73,7 @@ def _name(cluster: dict[str, Any]) -> str:
     return f"{cluster['cluster']}. {cluster['name']}"
 
 
-def _misplaced(result: "Classes", clusters: list[dict[str, Any]]) -> Table:
+def _misplaced(result: "Classes", clusters: list[dict[str, Any]]) -> TableBlock:
     wrong = result.words.filter("misplaced").sort("class", "word")
 
     def place(number: int) -> Text:
@@ -88,7 +88,7 @@ def _misplaced(result: "Classes", clusters: list[dict[str, Any]]) -> Table:
         for row in wrong.iter_rows(named=True)
     )
     columns = [Column("word"), Column("its class"), Column("put in", "prose"), Column("next nearest", "prose")]
-    return Table("Misplaced words", columns, rows, wrong.height, brief=0)
+    return TableBlock("Misplaced words", columns, rows, wrong.height, brief=0)
 
 
 def _tree(result: "Classes", clusters: list[dict[str, Any]]) -> Tree:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from lexspace.space.lookup import word_class
-from lexspace.views.blocks import Block, Cards, Column, Facts, Note, Page, Span, Style, Table, Text, link
+from lexspace.views.blocks import Block, Cards, Column, Facts, Note, Page, Span, Style, TableBlock, Text, link
 from lexspace.views.pages import phrases as say
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def contrast(result: "Contrast") -> Page:
         rows = map(cells, part.iter_rows(named=True), part["side"].is_first_distinct())
         relation = part["relation"][0]
         title: Text = [say.heading(part["heading"][0] or relation, f"{one}/{two}"), "  ", Span(relation, "quiet")]
-        tables.append(Table(title, columns, rows))
+        tables.append(TableBlock(title, columns, rows))
     frequencies = f"{say.amount(result.frequency)} and {say.counted(result.other_frequency, 'occurrence')}"
     blocks: list[Block] = [*say.lookup_notes(approximate=result.approximate), Cards(tables) if tables else say.TOO_RARE]
     if result.collocates["side"].has_nulls():
@@ -59,7 +59,7 @@ def comparison(result: "Comparison") -> Page:
     for side, name in (("a", result.a), ("b", result.b)):
         if not (rows := result.collocates.filter(side=side).to_dicts()):
             continue
-        blocks.append(Table(f"More typical of {side.upper()}, {name}", columns, map(_rates, rows)))
+        blocks.append(TableBlock(f"More typical of {side.upper()}, {name}", columns, map(_rates, rows)))
         quotes = [
             [row["collocate"] * (at == 0), Span(own.upper(), "quiet"), say.marked(row[f"example_{own}"])]
             for row in rows
@@ -67,7 +67,7 @@ def comparison(result: "Comparison") -> Page:
         ]
         if quotes:
             header = [Column("collocate"), Column("in"), Column("example", "quote")]
-            blocks.append(Table(f"Lines behind what is typical of {side.upper()}", header, quotes))
+            blocks.append(TableBlock(f"Lines behind what is typical of {side.upper()}", header, quotes))
     if result.collocates.is_empty():
         blocks.append(say.TOO_RARE)
     if not result.by_document:
@@ -95,7 +95,7 @@ def changes(result: "Changes") -> Page:
     caption = "Change: standard deviations above words of like frequency. q: false discovery rate; * is significant."
     blocks: list[Block] = [
         Facts([("A", result.a), ("B", result.b)]),
-        Table("", columns, rows, result.words.height, caption=caption),
+        TableBlock("", columns, rows, result.words.height, caption=caption),
     ]
     return Page("Words whose company differs most", _tested(result, "word"), blocks)
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from lexspace.views.blocks import Block, Column, Facts, Table
+from lexspace.views.blocks import Block, Column, Facts, TableBlock
 from lexspace.views.pages import phrases as say
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def evidence(result: "Probe | Filled", order: pl.Series) -> list[Block]:
     named = result.evidence_kind == "contexts"
     title = "Contexts that drive each attribute" if named else "Known entities that weigh most"
     caption = "Dense vectors have no named contexts, so entities stand in for them." * (not named)
-    return [Table(title, columns, rows, drivers.height, 5, caption)]
+    return [TableBlock(title, columns, rows, drivers.height, 5, caption)]
 
 
 def column_kinds(table: pl.DataFrame) -> Facts:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from lexspace.views.blocks import Block, Column, Facts, Page, Span, Table, Text
+from lexspace.views.blocks import Block, Column, Facts, Page, Span, TableBlock, Text
 from lexspace.views.pages import phrases as say
 from lexspace.views.pages.entities import column_kinds, evidence
 
@@ -22,19 +22,19 @@ def filled(result: "Filled") -> Page:
         columns = [Column("entity"), Column("attribute"), Column("value"), Column("80% interval, or chance")]
         columns += [Column("from", page_only=True), Column("because of", "prose", page_only=True)]
         cells = map(_cell, result.cells.iter_rows(named=True))
-        blocks.append(Table("Predictions", columns, cells, result.cells.height, 2 * _BRIEF))
+        blocks.append(TableBlock("Predictions", columns, cells, result.cells.height, 2 * _BRIEF))
     if result.abstentions.height:
         reasons = result.abstentions.group_by("attribute", "reason", maintain_order=True).agg("entity")
         rows = ([name, say.listed(entities, 3), reason] for name, reason, entities in reasons.iter_rows())
         columns = [Column("attribute"), Column("of"), Column("reason", "prose")]
-        blocks.append(Table("Left empty", columns, rows, reasons.height, _BRIEF))
+        blocks.append(TableBlock("Left empty", columns, rows, reasons.height, _BRIEF))
     if result.attributes.height:
         gains = (
             [row["name"], say.amount(row["filled"]), say.amount(row["abstained"]), say.percent(row["vector_gain"])]
             for row in result.attributes.iter_rows(named=True)
         )
         columns = [Column("attribute"), *say.numbers("filled", "left empty", "the vectors' gain")]
-        blocks.append(Table("By attribute", columns, gains, result.attributes.height, 0))
+        blocks.append(TableBlock("By attribute", columns, gains, result.attributes.height, 0))
     blocks += [*evidence(result, result.attributes["name"]), column_kinds(result.columns)]
     summary = say.summary(
         f"{result.abstentions.height:,} left empty", f"written to {result.output}" * bool(result.output)

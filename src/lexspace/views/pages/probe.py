@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from lexspace.views.blocks import Block, Column, Figure, Page, Span, Table, Text
+from lexspace.views.blocks import Block, Column, Figure, Page, Span, TableBlock, Text
 from lexspace.views.figures.charts import Point, Range, ranges, scatter
 from lexspace.views.figures.places import MOST_ARROWS, displacements
 from lexspace.views.pages import phrases as say
@@ -47,7 +47,7 @@ def geolocation(result: "Geolocation") -> Page:
         for row in result.correlations.iter_rows(named=True)
     )
     columns = [Column("model"), *say.numbers("Pearson", "Spearman", "median error, km")]
-    blocks: list[Block] = [Table("Predicted against true distances", columns, correlations)]
+    blocks: list[Block] = [TableBlock("Predicted against true distances", columns, correlations)]
     if positions := result.positions.drop_nulls().drop_nans().head(MOST_ARROWS).to_dicts():
         caption = f"An arrow runs from each true position to the predicted one, for {len(positions):,} test entities."
         blocks.append(Figure("Where the vectors put them", partial(displacements, positions), caption))
@@ -63,11 +63,11 @@ def geolocation(result: "Geolocation") -> Page:
         )
         columns = [Column("region"), Column("other"), *say.numbers("pairs", "cosine", "default")]
         caption = "The percentile of the distance, less the true one. Below zero is too near."
-        blocks.append(Table("Bias between regions", columns, bias, result.bias.height, 5, caption))
+        blocks.append(TableBlock("Bias between regions", columns, bias, result.bias.height, 5, caption))
     return Page("Geolocation", "", blocks)
 
 
-def _models(result: "Probe") -> Table:
+def _models(result: "Probe") -> TableBlock:
     measures = [name for name in _MEASURES if any(scores.get(name) is not None for scores in result.models.values())]
     rows = [
         [
@@ -77,7 +77,7 @@ def _models(result: "Probe") -> Table:
         for model, scores in result.models.items()
     ]
     caption = "A lower NRS is better. ref2ref is given the attributes themselves, as an upper bound."
-    return Table(
+    return TableBlock(
         "Models", [Column("model"), *say.numbers(*map(_MEASURES.__getitem__, measures))], rows, caption=caption
     )
 
@@ -88,7 +88,7 @@ def _ranked(attributes: pl.DataFrame) -> pl.DataFrame:
     return ranked.sort(pl.int_range(pl.len()).over("group"), maintain_order=True)
 
 
-def _attributes(table: pl.DataFrame) -> Table:
+def _attributes(table: pl.DataFrame) -> TableBlock:
     def cells(row: dict[str, Any]) -> list[Text]:
         measure = "nrs" if row["kind"] == "numeric" else "accuracy"
         return [
@@ -106,7 +106,7 @@ def _attributes(table: pl.DataFrame) -> Table:
     columns += say.numbers("known", "p", page_only=True)
     columns += [Column("measure"), *say.numbers("default", "baseline")]
     caption = "Gain is the share of the baseline's error that the vectors remove. The best of each group comes first."
-    return Table("Attributes", columns, map(cells, table.iter_rows(named=True)), table.height, 2 * _BRIEF, caption)
+    return TableBlock("Attributes", columns, map(cells, table.iter_rows(named=True)), table.height, 2 * _BRIEF, caption)
 
 
 def _groups(groups: pl.DataFrame) -> Iterator[Block]:
@@ -120,7 +120,7 @@ def _groups(groups: pl.DataFrame) -> Iterator[Block]:
         title = f"Groups of {part['kind'][0]} attributes, by {_MEASURES[part['measure'][0]]}"
         caption = "! marks a group on which the model is worse than the baseline." * bool(part["worse"].any())
         brief = _BRIEF if (part["size"] > 1).any() else 0  # or it only repeats the attributes
-        yield Table(title, columns, map(cells, part.iter_rows(named=True)), part.height, brief, caption)
+        yield TableBlock(title, columns, map(cells, part.iter_rows(named=True)), part.height, brief, caption)
         yield from _against_baseline(part)
 
 
@@ -155,7 +155,7 @@ def _scatters(result: "Probe", ranked: pl.DataFrame) -> Iterator[Figure]:
         )
 
 
-def _comparisons(result: "Probe") -> Table:
+def _comparisons(result: "Probe") -> TableBlock:
     rows = (
         [model, other, _MEASURES.get(measure, measure), say.fixed(difference, sign="+"), say.p_value(p)]
         for model, other, measure, difference, p in result.comparisons.select(
@@ -163,10 +163,10 @@ def _comparisons(result: "Probe") -> Table:
         ).iter_rows()
     )
     columns = [Column("model"), Column("against"), Column("measure"), *say.numbers("difference", "p")]
-    return Table("Paired bootstrap tests", columns, rows, result.comparisons.height, 0)
+    return TableBlock("Paired bootstrap tests", columns, rows, result.comparisons.height, 0)
 
 
-def _predictions(predictions: pl.DataFrame, ranked: pl.DataFrame) -> Table:
+def _predictions(predictions: pl.DataFrame, ranked: pl.DataFrame) -> TableBlock:
     table = ranked.select(attribute="name").join(predictions, on="attribute", maintain_order="left_right")
     rows = (
         [
@@ -179,4 +179,4 @@ def _predictions(predictions: pl.DataFrame, ranked: pl.DataFrame) -> Table:
         for row in table.iter_rows(named=True)
     )
     columns = [Column("entity"), Column("attribute"), *say.numbers("true", "predicted"), Column("because of", "prose")]
-    return Table("Predictions for the test entities", columns, rows, table.height, 0)
+    return TableBlock("Predictions for the test entities", columns, rows, table.height, 0)

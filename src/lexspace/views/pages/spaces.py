@@ -3,15 +3,15 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from lexspace.views.blocks import Block, Column, Facts, Figure, Page, Table
+from lexspace.views.blocks import Block, Column, Facts, Figure, Page, TableBlock
 from lexspace.views.figures.charts import Point, scatter
 from lexspace.views.pages import phrases as say
 
 if TYPE_CHECKING:
-    from lexspace.building.parsing import Parsed
+    from lexspace.building.parse import Parsed
+    from lexspace.formats.export import Export
     from lexspace.lexicon.ratings import Evaluation
     from lexspace.space.base import Info
-    from lexspace.space.formats.export import Export
 
 _KINDS = {"counts": "counts over named contexts", "vectors": "dense vectors", "matrix": "a matrix of final weights"}
 _DETAILS = {"contexts": "built with", "lexspace": "lexspace version"}
@@ -30,7 +30,7 @@ def info(result: "Info", relations: bool = True) -> Page:
             for part in result.relations.partition_by("context")
         ]
         columns = [Column("context"), Column("count", "number"), Column("relations", "prose")]
-        blocks.append(Table("Contexts", columns, rows, len(rows)))
+        blocks.append(TableBlock("Contexts", columns, rows, len(rows)))
     return Page(result.name, _KINDS.get(result.kind, result.kind), blocks)
 
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from lexspace.views.blocks import Block, Cards, Column, Concordance, Note, Page, Span, Table, Text, link
+from lexspace.views.blocks import Block, Cards, Column, Concordance, Note, Page, Span, TableBlock, Text, link
 from lexspace.views.pages import phrases as say
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def neighbours(result: "Neighbours") -> Page:
         name = Span(row["word"], "strong", link("similar", word=other))
         rows.append([name, Span(say.fixed(row["similarity"]), bar=row["similarity"]), *[shared] * explained])
     blocks: list[Block] = [
-        Table("", columns, rows, len(rows)) if rows else Note("No other word shares a context with it.")
+        TableBlock("", columns, rows, len(rows)) if rows else Note("No other word shares a context with it.")
     ]
     blocks += [say.DENSE] * (not explained) + say.lookup_notes(approximate=result.approximate)
     return Page(f"Words like {say.bare(result.word, result.pos)}", say.part_of_speech(result.pos), blocks)
@@ -51,7 +51,7 @@ def sketch(result: "Sketch") -> Page:
         total = Span(
             f"{relation}, {say.amount(part['total'][0])}", "quiet", link("lines", word=word, relation=relation)
         )
-        tables.append(Table([say.heading(part["heading"][0] or relation, shown), "  ", total], columns, rows))
+        tables.append(TableBlock([say.heading(part["heading"][0] or relation, shown), "  ", total], columns, rows))
     rate = f"{say.fixed(result.per_million, 2)} per million"
     summary = say.summary(say.part_of_speech(result.pos), say.counted(result.frequency, "occurrence"), rate)
     return Page(
@@ -68,6 +68,6 @@ def lines(result: "Lines", whole: bool = False) -> Page:
         part = f"lines {result.offset + 1:,}–{result.offset + size:,} of {result.total:,}"
         extent = say.counted(size, "line") if size == result.total else part
         columns = [Column("document"), Column("sentence", "prose")]
-        blocks.append(Table("", columns, sentences, size) if whole else Concordance(sentences, size))
+        blocks.append(TableBlock("", columns, sentences, size) if whole else Concordance(sentences, size))
     title = " + ".join(filter(None, (say.bare(result.word), result.collocate)))
     return Page(title, say.summary(result.relation or "", extent), blocks)

@@ -1,0 +1,1 @@
+"""`fill`: trials on hidden cells, and the way back into the table."""

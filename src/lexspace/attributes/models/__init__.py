@@ -1,0 +1,1 @@
+"""Models that predict attributes. They know matrices only: no tables, and no spaces."""

@@ -1,0 +1,97 @@
+"""The default model: kernel ridge on ranks, stacked on its own out-of-fold predictions."""
+
+import numpy as np
+
+from lexspace.arrays import Bools, Floats
+from lexspace.attributes.models.gaps import known_mean
+from lexspace.attributes.models.kernels import RadialFeatures, VectorFeatures
+from lexspace.attributes.models.logistic import fit_logistic, sigmoid
+from lexspace.attributes.models.positions import Places
+from lexspace.attributes.models.ranks import NormalScores
+from lexspace.attributes.models.ridge import fit_ridge
+
+_FOLDS = 5
+
+
+def decision_thresholds(flags: Floats) -> Floats:
+    """Saying yes to a rare attribute a little short of even odds finds many more cases, and hardly costs accuracy."""
+    return np.minimum(0.3 + 0.4 * known_mean(flags), 0.5)
+
+
+class FirstStage:
+    """Predicts each standardised attribute alone: by kernel ridge, or linear ridge so far as that is clearly better."""
+
+    def __init__(self, vectors: Floats, targets: Floats, seed: int) -> None:
+        self.features = VectorFeatures(vectors, seed)
+        self.kernel = fit_ridge(self.features(vectors), targets, held_out=True)
+        self.linear = fit_ridge(vectors, targets, held_out=True)
+        towards = np.where(np.isnan(targets), 0, self.linear.held_out - self.kernel.held_out)
+        gains = np.nan_to_num(targets - self.kernel.held_out) * towards
+        certain = gains.sum(axis=0) - np.sqrt((gains**2).sum(axis=0))
+        self.linearity = np.clip(certain / ((towards**2).sum(axis=0) + 1e-12), 0, 1)
+        self.held_out = self.blend(self.kernel.held_out, self.linear.held_out)
+
+    def blend(self, kernel: Floats, linear: Floats) -> Floats:
+        return (kernel + self.linearity * (linear - kernel)).astype(self.kernel.weights.dtype)
+
+    def predict(self, vectors: Floats) -> Floats:
+        return self.blend(self.kernel.predict(self.features(vectors)), self.linear.predict(vectors))
+
+
+class DefaultModel:
+    """Predicts numbers in their own units, and binary attributes as probabilities.
+
+    The second stage also sees which entities the first predicts alike, on all attributes together, which is how a
+    sparse or noisy attribute borrows strength from the others. A binary attribute's probability is the mean of that
+    and of a logistic regression on the first stage's kernel.
+    """
+
+    def __init__(
+        self, vectors: Floats, values: Floats, binary: Bools, position: tuple[int, int] | None = None, seed: int = 0
+    ) -> None:
+        self.binary, self.position = binary, position
+        self.scale = NormalScores(values, binary)
+        targets = self.scale.apply(values)
+        placed = position is not None and (~np.isnan(values[:, position]).any(axis=1)).sum() > 2
+        self.places = Places(values[:, position], seed) if placed else None
+        if self.places:
+            targets = np.hstack([targets, self.places.points])
+        self.first = FirstStage(vectors, targets, seed)
+        guesses, features = self.first.held_out, self.first.features(vectors)
+        unexplained = np.minimum(known_mean((guesses - targets) ** 2), 1)
+
+        self.likeness = RadialFeatures(guesses, 0.7, seed)
+        self.trust = min(1.0, 2 * float(1 - unexplained.mean()))
+        # Each row's guess holds traces of the other rows' targets, so cross-validation would flatter this stage.
+        penalties = self.first.kernel.penalties
+        self.second = fit_ridge(self._stacked(features, guesses), targets, penalties=penalties)
+        if self.places:
+            self.unplaced = float(unexplained[-3:].mean())
+            shared = np.full(len(self.places.anchors), np.median(penalties[-3:]))
+            self.nearness = fit_ridge(features, self.places.nearness, penalties=shared)
+
+        # Regression hugs the middle. The likeliest rank lies further out, the more so the less is explained.
+        self.boldness = np.where(binary, 1, 1 + 0.2 * unexplained[: len(binary)])
+
+        fold = np.random.default_rng(seed).permutation(len(vectors)) % _FOLDS
+        self.classifiers = [
+            fit_logistic(features, values[:, binary], np.flatnonzero(fold != k), np.flatnonzero(fold == k), seed)
+            for k in range(min(_FOLDS, len(vectors)) if binary.any() else 0)
+        ]
+
+    def predict(self, vectors: Floats) -> Floats:
+        features, guesses = self.first.features(vectors), self.first.predict(vectors)
+        stacked = self.second.predict(self._stacked(features, guesses))
+        scores = self.first.blend(stacked, self.first.linear.predict(vectors))[:, : len(self.binary)]
+        values = self.scale.restore(scores * self.boldness)
+        if self.classifiers:
+            chances = np.mean([sigmoid(features @ weights + biases) for weights, biases in self.classifiers], axis=0)
+            values[:, self.binary] = (values[:, self.binary] + chances) / 2
+        if self.places:
+            values[:, self.position] = self.places.restore(
+                guesses[:, -3:], self.nearness.predict(features), self.unplaced
+            )
+        return values
+
+    def _stacked(self, features: Floats, guesses: Floats) -> Floats:
+        return np.hstack([features, self.trust * self.likeness(guesses)])

@@ -1,0 +1,34 @@
+"""Positions as regression targets, and the way back."""
+
+import numpy as np
+
+from lexspace.arrays import Floats, unit_rows
+from lexspace.attributes.models.kernels import sample_rows
+from lexspace.attributes.models.sphere import to_degrees, to_points
+
+_ANCHORS = 150
+_SHARPNESS = 4
+
+
+class Places:
+    """A position is a point in space, and also its nearness to each of some known places.
+
+    Regression on points averages the candidates, and so puts a name that suggests Spain or Mexico in the Atlantic.
+    Predicted nearness keeps both peaks, and the higher one can be taken.
+    """
+
+    def __init__(self, positions: Floats, seed: int) -> None:
+        points = to_points(positions)
+        known = points[~np.isnan(points[:, 0])]
+        self.anchors = sample_rows(known, _ANCHORS, seed)
+        self.centre, self.variance = known.mean(axis=0), max(float(known.var(axis=0).sum()), 1e-12)
+        self.points = (points - self.centre) / np.sqrt(self.variance / 3)
+        self.nearness = np.exp(_SHARPNESS * (points @ self.anchors.T - 1) / self.variance)
+        self.density = np.nanmean(self.nearness, axis=0)
+
+    def restore(self, points: Floats, nearness: Floats, unexplained: float) -> Floats:
+        """Where the points are predicted well there is one peak, and they place it more exactly."""
+        mean = unit_rows(points * np.sqrt(self.variance / 3) + self.centre)
+        # Dividing by the density keeps a crowded region from winning by numbers alone.
+        peak = unit_rows((np.maximum(nearness, 0) ** 3 / self.density**2) @ self.anchors)
+        return to_degrees(mean + min(0.8, 3 * unexplained) * (peak - mean))

@@ -1,0 +1,169 @@
+"""Ridge regression of many attributes at once, each with its own unknown cells and its own penalty."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from scipy.linalg import eigh
+
+from lexspace.arrays import Bools, Floats, Ints
+from lexspace.attributes.models.gaps import alike_columns, known_mean
+
+EXACT_ROWS = 1200
+"""Up to this many rows, leave-one-out is exact. Past it, the cost is linear in the rows."""
+
+# Penalties are in units of a centred row's mean squared length.
+_FEW_PENALTIES = np.array([1e-4, 3e-3, 0.03, 0.12, 0.35, 1.0, 3.0, 12.0, 300.0])
+_MANY_PENALTIES = np.logspace(-4, 6, 41)
+_BLOCK = 8192
+_Solution: TypeAlias = tuple[Floats, Floats, Floats]
+"""Weights, leave-one-out errors, and penalties."""
+
+
+@dataclass(frozen=True, eq=False)
+class Ridge:
+    centre: Floats
+    weights: Floats
+    sizes: Floats
+    means: Floats
+    penalties: Floats
+    held_out: Floats
+    """For each training row, what the other rows predict. Empty unless asked for."""
+
+    def predict(self, features: Floats) -> Floats:
+        return (features - self.centre) @ self.weights * self.sizes + self.means
+
+
+def fit_ridge(features: Floats, targets: Floats, *, penalties: Floats | None = None, held_out: bool = False) -> Ridge:
+    """Fit each column of `targets` on the rows where it is not NaN. Penalties not given are cross-validated."""
+    known = ~np.isnan(targets)
+    counts = known.sum(axis=0)
+    means = known_mean(targets)
+    targets = np.where(known, targets - means, 0)
+    sizes = np.maximum(np.abs(targets).max(axis=0), 1e-300)  # so that squares fit in single precision
+    targets /= sizes
+    centre = features.mean(axis=0, dtype=float).astype(features.dtype)
+    features, unit = _centred(features, centre)
+
+    weights = np.zeros((features.shape[1], targets.shape[1]), features.dtype)
+    errors = np.zeros(targets.shape, np.float32)
+    chosen = np.full(len(means), np.nan) if penalties is None else penalties.copy()
+    small = len(features) <= EXACT_ROWS
+    common = counts > max(0.6 * len(features) if small else EXACT_ROWS // 2, 2)
+    if common.any():
+        problem = features, targets[:, common].astype(features.dtype), known[:, common], chosen[common], unit
+        solution = _by_kernel(*problem) if small else _by_covariance(*problem, held_out)
+        weights[:, common], errors[:, common], chosen[common] = solution
+    rare = np.flatnonzero(~common & (counts > 2))
+    for alike in alike_columns(known[:, rare]):
+        columns = rare[alike]
+        rows = np.flatnonzero(known[:, columns[0]])
+        cells = np.ix_(rows, columns)
+        solution = _by_kernel(features[rows], targets[cells], known[cells], chosen[columns], unit)
+        weights[:, columns], errors[cells], chosen[columns] = solution
+
+    others = np.empty(0)
+    if held_out:
+        others = np.where(known & (counts > 2), targets - errors, features @ weights) * sizes + means
+    return Ridge(centre, weights[:-1], sizes, means + weights[-1] * unit**0.5 * sizes, chosen, others)
+
+
+def _centred(features: Floats, centre: Floats) -> tuple[Floats, float]:
+    """Centred features with a constant one, and their mean squared length.
+
+    Without the constant, a row left out would be minus the sum of the others, and leave-one-out could not miss it.
+    """
+    centred = np.zeros((len(features), len(centre) + 1), features.dtype)
+    np.subtract(features, centre, out=centred[:, :-1])
+    unit = float(np.einsum("ij,ij->i", centred, centred).mean()) or 1.0
+    centred[:, -1] = unit**0.5
+    return centred, unit
+
+
+def _by_kernel(features: Floats, targets: Floats, known: Bools, penalties: Floats, unit: float) -> _Solution:
+    """Exact leave-one-out, from one decomposition for all attributes and penalties."""
+    features = features.astype(float)
+    spectrum, basis = np.linalg.eigh(features @ features.T / unit)
+    inverses = (basis / (spectrum + _FEW_PENALTIES[:, None, None])) @ basis.T
+    diagonals = np.einsum("pii->pi", inverses)
+    all_duals = inverses @ targets
+    steps = np.log(_FEW_PENALTIES)
+    duals, errors = np.zeros(targets.shape), np.zeros(targets.shape)
+    for columns in alike_columns(known):
+        # Taking rows out of a kernel changes its inverse by a Schur complement.
+        gaps = np.flatnonzero(~known[:, columns[0]])
+        across = inverses[:, gaps]
+        change = np.linalg.inv(across[:, :, gaps]) @ across
+        dual = all_duals[:, :, columns]
+        dual -= change.transpose(0, 2, 1) @ dual[:, gaps]
+        diagonal = diagonals - np.einsum("pgi,pgi->pi", change, across)
+        diagonal[:, gaps] = np.inf
+        error = dual / diagonal[:, :, None]
+        if np.isnan(penalties[columns]).any():
+            blend = _blend((error**2).sum(axis=1), len(features) - len(gaps))
+            penalties[columns] = np.exp(steps @ blend)
+        else:
+            place = np.interp(np.log(penalties[columns]), steps, np.arange(len(steps)))
+            blend = np.maximum(1 - np.abs(np.arange(len(steps))[:, None] - place), 0)
+        duals[:, columns], errors[:, columns] = (np.einsum("pic,pc->ic", each, blend) for each in (dual, error))
+    return features.T @ duals / unit, errors, penalties
+
+
+def _blend(losses: Floats, rows: int) -> Floats:
+    """Weigh the penalties by their tempered likelihood, which is steadier than taking the best."""
+    likelihood = -rows / 6 * np.log(losses + 1e-300)
+    odds = np.exp(likelihood - likelihood.max(axis=0))
+    return odds / odds.sum(axis=0)
+
+
+def _by_covariance(
+    features: Floats, targets: Floats, known: Bools, given: Floats, unit: float, held_out: bool
+) -> _Solution:
+    """Weights for many rows, by conjugate gradients, with penalties by generalised cross-validation.
+
+    An attribute known in a share f of the rows has about f times the covariance of all rows, so one decomposition
+    both preconditions every attribute and prices every penalty. With no gaps, the first step is exact.
+    """
+    spectrum, basis = eigh(features.T @ features, driver="evd", overwrite_a=True, check_finite=False)
+    counts = known.sum(axis=0)
+    spectra = np.maximum(spectrum, 0)[:, None] * (counts / len(features)).astype(features.dtype)
+    weights = np.zeros_like(spectra)
+    errors = targets.copy()
+    for steps in [1] if known.all() else [3, 25]:
+        slope = basis.T @ (features.T @ errors)
+        loss = np.einsum("ij,ij->j", errors, errors, dtype=float)
+        penalty = (
+            _choose_penalty(spectra, weights, slope, loss, counts, unit) if np.isnan(given).any() else given * unit
+        )
+        penalty = penalty.astype(features.dtype)
+        slope -= penalty * weights
+        direction, last = np.zeros_like(weights), np.ones_like(penalty)
+        for step in range(steps):
+            scaled = slope / (spectra + penalty)
+            progress = (slope * scaled).sum(axis=0) + 1e-30
+            if (progress <= 1e-4 * loss).all() and step:
+                break
+            direction, last = scaled + progress / last * direction, progress
+            moved = features @ (basis @ direction)
+            moved *= known
+            size = progress / (np.einsum("ij,ij->j", moved, moved) + penalty * (direction**2).sum(axis=0) + 1e-30)
+            weights += size * direction
+            errors -= size * moved
+            if step + 1 < steps:
+                slope = basis.T @ (features.T @ errors) - penalty * weights
+    for start in range(0, len(features) if held_out else 0, _BLOCK):
+        leverage = (features[start : start + _BLOCK] @ basis) ** 2 @ (1 / (spectra + penalty))
+        errors[start : start + _BLOCK] /= 1 - np.minimum(leverage, 0.95)
+    return basis @ weights, errors, penalty / unit
+
+
+def _choose_penalty(spectra: Floats, weights: Floats, slope: Floats, loss: Floats, counts: Ints, unit: float) -> Floats:
+    """Extrapolate the loss from the present weights to those of each penalty."""
+    scores = []
+    spectra = spectra.astype(float)
+    for penalty in _MANY_PENALTIES * unit:
+        step = (slope - penalty * weights) / (spectra + penalty)
+        expected = np.maximum(loss + (step * (spectra * step - 2 * slope)).sum(axis=0), 1e-5 * loss)
+        spare = counts - (spectra / (spectra + penalty)).sum(axis=0)
+        scores.append(np.where(spare > 0.2 * counts, expected / np.maximum(spare, 1) ** 2, np.inf))
+    return _MANY_PENALTIES[np.argmin(scores, axis=0)] * unit

@@ -1,0 +1,1 @@
+"""`probe`: splits, scores and the geolocation analysis."""

@@ -1,0 +1,88 @@
+"""The paper's geolocation analysis: predicted distances between test entities against the true ones."""
+
+import re
+from collections.abc import Mapping
+
+import numpy as np
+import polars as pl
+
+from lexspace.arrays import Floats, unit_rows
+from lexspace.attributes.models.sphere import kilometres
+from lexspace.inputs.entities.matrix import Entities
+
+_MOST_PLACES = 500
+_REGION_NAMES = ("continent", "region", "subregion", "country")
+_AXES = {r"lat(itude)?": 90, r"lon(g|gitude)?|lng": 360}
+
+
+def find_position(entities: Entities) -> tuple[int, int] | None:
+    """The attributes of latitude and longitude, known by name and range."""
+    found = [
+        [
+            attribute
+            for attribute, name in enumerate(entities.attributes)
+            if not entities.binary[attribute]
+            and re.search(rf"(?<![a-z])({axis})(\W*(deg\w*|°)\W*|_deg)?$", name.lower())
+            and np.nanmax(np.abs(entities.values[:, attribute])) <= limit
+        ]
+        for axis, limit in _AXES.items()
+    ]
+    return (found[0][0], found[1][0]) if all(found) else None
+
+
+def find_regions(entities: Entities) -> list[str | None] | None:
+    """Each entity's continent, region or country, if the table has such a column."""
+    columns = {column.source.name.lower(): column for column in entities.columns if column.labels}
+    if (column := next((columns[name] for name in _REGION_NAMES if name in columns), None)) is None:
+        return None
+    held = entities.values[:, column.attributes] == 1
+    return [column.labels[label] if any_ else None for label, any_ in zip(held.argmax(1), held.any(1), strict=True)]
+
+
+class Distances:
+    """All pairs of those test entities that have a position."""
+
+    def __init__(self, true: Floats, predicted: Mapping[str, Floats], vectors: Floats) -> None:
+        self.placed = np.flatnonzero(~np.isnan(true).any(axis=1))
+        self.errors = {model: kilometres(true, each)[self.placed] for model, each in predicted.items()}
+        some = self.placed[:: 1 + len(self.placed) // _MOST_PLACES]
+        one, other = np.triu_indices(len(some), 1)
+        self.pairs = some[one], some[other]
+        self.true = kilometres(true[some[one]], true[some[other]])
+        self.predicted = {model: kilometres(each[some[one]], each[some[other]]) for model, each in predicted.items()}
+        unit = unit_rows(vectors[some])
+        self.predicted["cosine"] = (unit @ unit.T)[one, other]
+
+    def correlations(self) -> list[tuple[str, float | None, float | None, float | None]]:
+        """Model, Pearson's r, Spearman's ρ, and the median error in kilometres."""
+        return [
+            (
+                model,
+                _pearson(self.true, distances),
+                _pearson(_percentiles(self.true), _percentiles(distances)),
+                float(np.median(self.errors[model])) if len(self.errors.get(model, ())) else None,
+            )
+            for model, distances in self.predicted.items()
+        ]
+
+    def bias(self, regions: list[str | None]) -> pl.DataFrame:
+        one, other = (pl.Series(regions, dtype=pl.String).gather(side) for side in self.pairs)
+        true = _percentiles(self.true)
+        pairs = pl.DataFrame(
+            {
+                "region": one.zip_with((one <= other).fill_null(True), other),
+                "other": other.zip_with((one <= other).fill_null(True), one),
+                "cosine": _percentiles(-self.predicted["cosine"]) - true,
+                "default": _percentiles(self.predicted["default"]) - true,
+            }
+        )
+        means = pairs.drop_nulls().group_by("region", "other").agg(pl.len().alias("pairs"), pl.all().mean())
+        return means.filter(pl.col("pairs") >= 3).sort("cosine", "region", "other")
+
+
+def _percentiles(values: Floats) -> Floats:
+    return pl.Series(values).rank().to_numpy() / max(len(values), 1)
+
+
+def _pearson(one: Floats, other: Floats) -> float | None:
+    return float(np.corrcoef(one, other)[0, 1]) if len(one) > 2 and np.ptp(one) and np.ptp(other) else None

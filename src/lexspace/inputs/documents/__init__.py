@@ -1,0 +1,1 @@
+"""Raw text: files become documents, and documents paragraphs."""

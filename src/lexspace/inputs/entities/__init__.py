@@ -1,0 +1,1 @@
+"""Tables of entities and their attributes, whether wide, long or by year."""

@@ -1,0 +1,1 @@
+"""Documents to CoNLL-U: a spaCy pipeline with its shortcuts, and the writer."""
