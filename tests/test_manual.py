@@ -1,8 +1,11 @@
-"""The demo runs, and so does every command and piece of code that the README and the tutorial show."""
+"""The demo runs, and so does every command and piece of code that the manual and the docstrings show."""
 
+import doctest
+import inspect
 import re
 import shlex
 import shutil
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -30,6 +33,10 @@ def sections():
                 yield pytest.param(blocks, id=f"{page}: {section.splitlines()[0]}", marks=skip)
 
 
+def words_and_numbers(text):
+    return set(re.findall(r"[a-z_:]{3,}|\d+(?:[.,]\d+)*", text))
+
+
 @pytest.mark.parametrize("blocks", list(sections()))
 def test_what_the_manual_shows_runs(demo, monkeypatch, capsys, blocks):
     monkeypatch.chdir(demo)
@@ -40,7 +47,32 @@ def test_what_the_manual_shows_runs(demo, monkeypatch, capsys, blocks):
         for command, shown in re.findall(r"(?m)^\$ lexspace (.*)\n((?:(?!\$ ).*\n)*)", text):
             assert main(shlex.split(command)) == 0
             printed = capsys.readouterr().out
-            assert set(re.findall(r"[a-z_:]{3,}", shown)) <= set(re.findall(r"[a-z_:]{3,}", printed))
+            assert words_and_numbers(shown) <= words_and_numbers(printed), command
+
+
+def modules_with_examples():
+    source = Path(lexspace.__file__).parent
+    paths = sorted(path for path in source.rglob("*.py") if ">>> " in path.read_text("utf-8"))
+    return [".".join(path.relative_to(source.parent).with_suffix("").parts) for path in paths]
+
+
+@pytest.mark.parametrize("module", modules_with_examples())
+def test_the_examples_in_docstrings_hold(demo, monkeypatch, module):
+    monkeypatch.chdir(demo)
+    if module == "lexspace.building.parse" and not find_spec("en_core_web_sm"):
+        pytest.skip("the spaCy model en_core_web_sm is not installed")
+    failed, tried = doctest.testmod(import_module(module), extraglobs={"lexspace": lexspace})
+    assert tried and not failed
+
+
+@pytest.mark.parametrize("name", [name for name in lexspace.__all__ if name.islower()])
+def test_every_public_call_explains_itself(name):
+    call = getattr(lexspace, name)
+    text = inspect.getdoc(call)
+    assert all(f"\n{heading}\n---" in text for heading in ("Parameters", "Returns", "Examples"))
+    described = re.findall(r"\w+", text.partition("Parameters\n")[2].partition("Returns\n")[0])
+    for parameter in inspect.signature(call).parameters.values():
+        assert parameter.name in described and parameter.kind != parameter.VAR_KEYWORD
 
 
 def test_the_demo_writes_its_reports_and_spares_other_folders(demo, tmp_path):

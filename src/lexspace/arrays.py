@@ -29,7 +29,7 @@ def ranges(starts: Ints, stops: Ints) -> Ints:
 def largest(scores: Floats, most: int) -> Ints:
     """Indices of the highest scores, best first. Ties go to the lower index, on every machine."""
     chosen = np.arange(len(scores))
-    if 0 < most < len(scores):
+    if most and most < len(scores):
         chosen = np.flatnonzero(scores >= np.partition(scores, -most)[-most])
     return chosen[np.argsort(-scores[chosen], kind="stable")[:most]]
 
@@ -58,3 +58,17 @@ def batches(sizes: Ints, most: int) -> Ints:
     bounds = offsets(sizes)
     cuts = np.searchsorted(bounds, np.arange(most, bounds[-1], most))
     return distinct(np.concatenate([[0], cuts, [len(sizes)]]))
+
+
+def in_batches(items: Ints, sizes: Ints, most: int) -> list[Ints]:
+    """The items, cut by `batches`. There is at least one run, even of none."""
+    return np.split(items, batches(sizes, most)[1:-1])
+
+
+def used_columns(matrix: Matrix) -> tuple[Matrix, Ints]:
+    """A sparse matrix without its empty columns, and the columns that it has kept."""
+    columns = distinct(matrix.indices.copy())
+    numbers = np.empty(matrix.shape[1], matrix.indices.dtype)
+    numbers[columns] = np.arange(len(columns))
+    narrow = type(matrix)((matrix.data, numbers[matrix.indices], matrix.indptr), (matrix.shape[0], len(columns)))
+    return narrow, columns.astype(np.int64)

@@ -8,6 +8,7 @@ MANIFEST = "space.json"
 FORMAT_NAME = "lexspace"
 WORK_LOCK = "build.lock"
 WORK_MARK = "work.lock"  # it stays, while some systems remove a lock's file
+PARSE_JOURNAL, PARSE_LOCK = ".parse.jsonl", ".parse.lock"
 
 _COUNT_ARRAYS = (
     "spellings|spelling_starts|pos|frequencies|row_starts|columns|counts|collocates|relations"

@@ -1,11 +1,59 @@
 """What every result has in common."""
 
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, field, fields
+from typing import Any, ClassVar
 
 
 @dataclass(frozen=True, eq=False)
 class Result:
     """An answer whose tables are Polars data frames. The terminal, JSON, notebook and HTML views all render it."""
+
+    main_table: ClassVar[str | None] = None
+    """The field that `save` writes to a spreadsheet."""
+
+    notes: list[str] = field(default_factory=list, kw_only=True)
+    """What was skipped, how a file was read, and any method that changed with the size of the input."""
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the result to a file, whose extension chooses what is written.
+
+        Parameters
+        ----------
+        path
+            `.html` gets the report, and `.json` the whole result. `.csv`, `.tsv`, `.xlsx` and `.parquet` get its main
+            table, as `--csv` does.
+
+        Examples
+        --------
+        >>> lexspace.sketch("starter", "tea").save("tea.html")
+        """
+        from lexspace.views.saving import save
+
+        save(self, path)
+
+    def to_json(self) -> str:
+        """The whole result as JSON, as `--json` prints it.
+
+        Returns
+        -------
+        str
+            An object of the result's fields. A table is a list of objects, and what is not a finite number is null.
+
+        Examples
+        --------
+        >>> import json
+        >>> json.loads(lexspace.sketch("starter", "tea").to_json())["pos"]
+        'NOUN'
+        """
+        from lexspace.views.data import to_json
+
+        return to_json(self)
+
+    def json_fields(self) -> dict[str, Any]:
+        """The fields, in the shape that JSON gives them."""
+        values = {own.name: getattr(self, own.name) for own in fields(self) if own.name != "notes"}
+        return values | {"notes": self.notes}
 
     def _repr_html_(self) -> str:
         from lexspace.views.html import fragment

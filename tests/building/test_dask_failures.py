@@ -81,7 +81,7 @@ def test_a_scheduler_that_is_lost(tmp_path, small_parts):
     with local_cluster(1) as cluster:
 
         def stop():
-            while len(list(tmp_path.glob("*.work/parts/*.json"))) < 3:
+            while len(list(tmp_path.glob("*.work/parts/[!.]*/[0-9]*"))) < 3:
                 threading.Event().wait(0.01)
             cluster.sync(cluster.scheduler.close)
 

@@ -37,7 +37,7 @@ def start(folder, setup=""):
 
 def finished_shards(folder, at_least):
     deadline = time.monotonic() + 120
-    while len(records := set(folder.glob("s.work/parts/[!.]*.json"))) < at_least:
+    while len(records := set(folder.glob("s.work/parts/[!.]*/[0-9]*"))) < at_least:
         assert time.monotonic() < deadline
         time.sleep(0.005)
     return records

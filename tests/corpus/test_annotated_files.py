@@ -53,9 +53,8 @@ def test_ordinary_forms_give_the_clean_result(tmp_path, request, clean, form, cu
 
 
 @pytest.mark.parametrize("encoding", ["latin-1", "utf-16"])
-def test_another_encoding_is_refused_until_it_is_named(tmp_path, clean, small_parts, encoding):
-    with pytest.raises(LexspaceError, match=r"line \d+: .*--encoding"):
-        build_text(tmp_path, CLEAN.encode(encoding))
+def test_another_encoding_is_found_or_named(tmp_path, clean, small_parts, encoding):
+    assert triples(build_text(tmp_path, CLEAN.encode(encoding))) == clean[0]
     assert triples(build_text(tmp_path, CLEAN.encode(encoding), encoding=encoding)) == clean[0]
 
 

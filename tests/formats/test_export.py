@@ -32,7 +32,7 @@ def test_a_word_list_chooses_rows_and_gives_classes(tmp_path):
     written = export(SPACE, tmp_path / "v.mat", words={"42": "number", "absent": "none", "new york": "city"})
     assert (written.missing, written.approximate) == (["absent"], {"new york": "New York"})
     back = load(tmp_path / "v.mat")
-    assert (back.keys, back.classes) == (["42", "new york"], ["number", "city"])
+    assert (list(back), back.word_list().classes) == (["42", "new york"], ["number", "city"])
     with pytest.raises(LexspaceError, match="rclass is in the way"):
         export(SPACE, tmp_path / "v.mat")
 
@@ -42,7 +42,7 @@ def test_a_sparse_matrix_keeps_empty_rows_and_drops_unused_columns(tmp_path):
     export(ImportedSpace(["a", "b", "c"], matrix, columns=["x", "y", "z"]), tmp_path / "v.mat")
     assert (tmp_path / "v.mat").read_text() == "3 2 3\n2 2.5\n1 1.0 2 3.0\n\n"
     assert (tmp_path / "v.mat.clabel").read_text() == "x\nz\n"
-    assert load(tmp_path / "v.mat").keys == ["a", "b", "c"]
+    assert list(load(tmp_path / "v.mat")) == ["a", "b", "c"]
 
 
 def test_triples_load_back(tmp_path):
@@ -50,7 +50,7 @@ def test_triples_load_back(tmp_path):
     written = export(tmp_path / "in.csv", tmp_path / "once.tsv")
     export(tmp_path / "once.tsv", tmp_path / "twice.tsv")
     lines = sorted((tmp_path / "twice.tsv").read_text().splitlines()[1:])
-    assert lines == ['"#1"\tbark\t1', "'=dog\tpet\t4", "cat\tpet\t2", "cat\tpurr\t3"]
+    assert lines == ['"#1"\t"bark"\t1', "'=dog\tpet\t4", "cat\tpet\t2", "cat\tpurr\t3"]
     assert (written.words, written.contexts) == (3, 3)
 
 

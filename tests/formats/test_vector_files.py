@@ -65,7 +65,7 @@ FORMS = {
 def test_every_form_gives_the_same_vectors(read, form):
     space = read(FORMS[form])
     keys, matrix = space.all_vectors()
-    assert keys == KEYS and not space.positional
+    assert keys == KEYS and space.has_names
     np.testing.assert_array_equal(matrix, MATRIX)
     np.testing.assert_array_equal(space.vectors(["NA", "42", "NA"]).matrix, MATRIX[[5, 1, 5]])
     assert space.vectors(["absent"]).matrix.shape == (0, 4)
@@ -76,7 +76,7 @@ def test_every_form_gives_the_same_vectors(read, form):
 )
 def test_rows_without_names_go_by_position(read, content):
     space = read(content)
-    assert space.positional and space.keys == list("012345")
+    assert not space.has_names and list(space) == list("012345")
     np.testing.assert_array_equal(space["2"], MATRIX[2])
 
 
@@ -84,12 +84,12 @@ def test_rows_without_names_go_by_position(read, content):
 def test_keys_with_spaces(read, header):
     keys = ["cat", ". . .", "New York", "Apollo 11", "Web 2.0", "dog"]
     lines = b"".join(f"{key} 0.125 -1.375\n".encode() for key in keys)
-    assert read(header + lines).keys == keys
+    assert list(read(header + lines)) == keys
 
 
 def test_a_key_cut_inside_a_character(read):
     for content in (b"1 2\ncaf\xc3 1 2\n", b"1 2\ncaf\xc3 " + np.float32([1, 2]).tobytes()):
-        assert read(content).keys == ["caf\ufffd"]
+        assert list(read(content)) == ["caf\ufffd"]
 
 
 def test_numbers_are_parsed_as_python_parses_them(read):
@@ -117,7 +117,7 @@ def test_a_large_table_of_vectors(read, separator, header):
     keys = [f"item {at}" for at in range(4999)] + ['5", long' if separator == "," else "a, b"]
     frame = pl.from_numpy(matrix).insert_column(0, pl.Series("name", keys))
     space = read(saved(frame.write_csv, separator=separator, include_header=header))
-    assert space.keys == keys
+    assert list(space) == keys
     np.testing.assert_array_equal(space.all_vectors()[1], matrix)
 
 
@@ -136,12 +136,12 @@ SPARSE = b"3 4 3\n1 2 4 0.5\n\n 2 1\n"
 
 def test_a_cluto_matrix_and_its_labels(tmp_path):
     (tmp_path / "x.mat.xz").write_bytes(lzma.compress(SPARSE))
-    assert load(tmp_path / "x.mat.xz").positional
+    assert not load(tmp_path / "x.mat.xz").has_names
     for kind, labels in {"rlabel": "cat\ncat\ndog\n", "clabel": "a\nb\nc\nd\n", "rclass": "x\r\ny\r\nx\r\n"}.items():
         (tmp_path / f"x.mat.{kind}").write_text(labels)
     space = load(tmp_path / "x.mat.xz")
     keys, matrix = space.all_vectors(dense=False)
-    assert (keys, space.classes) == (["cat", "cat (2)", "dog"], ["x", "y", "x"])
+    assert (keys, space.word_list().classes) == (["cat", "cat (2)", "dog"], ["x", "y", "x"])
     assert matrix.toarray().tolist() == [[2, 0, 0, 0.5], [0, 0, 0, 0], [0, 1, 0, 0]]
     found = space.vectors(["cat"])
     assert found.contexts(found.named.indices) == ["a", "d"]

@@ -3,7 +3,9 @@ import polars as pl
 import pytest
 
 from lexspace import LexspaceError
-from lexspace.inputs.lists import WordList, parse_word_list, read_names, read_pairs, read_word_list
+from lexspace.inputs.entities.roles import read_names
+from lexspace.inputs.ratings import read_pairs
+from lexspace.inputs.word_lists import WordList, parse_word_list, read_word_list
 
 CLASSED = WordList(["cat", "dog", "ice cream", "null"], ["pet", "pet", "food", "food"])
 

@@ -71,9 +71,16 @@ def test_one_accent_at_the_end_of_a_large_windows_file(read):
 
 
 def test_cells_stay_as_given_and_know_their_lines(read):
-    table = read('name,note\n\n a ,"two\n\n# lines"\n# skipped\nb,5" disk\n"Weird Al" Y,""\n')
-    assert table.cells.rows() == [(" a ", "two\n\n# lines"), ("b", '5" disk'), ('"Weird Al" Y', None)]
+    table = read('name,note\n\n a ,"two\n\n# lines"\n# skipped\nb,"5"" disk"\nc,""\n')
+    assert table.cells.rows() == [(" a ", "two\n\n# lines"), ("b", '5" disk'), ("c", None)]
     assert table.lines.tolist() == [3, 7, 8]
+
+
+def test_a_quotation_mark_is_a_character_unless_the_file_quotes_its_cells(read):
+    text = 'name,note\nb,5" disk\n"Weird Al" Y,c\n'
+    assert read(text).cells.rows() == [("b", '5" disk'), ('"Weird Al" Y', "c")]
+    with pytest.raises(LexspaceError, match="line 2: a quotation mark"):
+        read(text + 'd,"e, f"\n')
 
 
 @pytest.mark.parametrize(
@@ -177,7 +184,7 @@ def test_a_table_is_written_back_as_it_came(read, tmp_path):
 
 def test_random_cells_agree_with_the_csv_module(read):
     rng = random.Random(0)
-    for _ in range(40):
+    for _ in range(150):
         rows = [(f"n{row}", *("".join(rng.choices('ab ,;"\n#é', k=4)) for _ in range(2))) for row in range(6)]
         text = io.StringIO()
         csv.writer(text, delimiter=rng.choice(",;\t")).writerows([("name", "label", "value"), *rows])

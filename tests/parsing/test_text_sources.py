@@ -12,9 +12,10 @@ import pytest
 from text_samples import ENGLISH, GERMAN, prose
 
 from lexspace import LexspaceError
+from lexspace.inputs.documents.given import paths_or_texts
 from lexspace.inputs.documents.paragraphs import LONGEST_PARAGRAPH, paragraphs
 from lexspace.parsing.language_check import check_language
-from lexspace.parsing.passages import from_files, paths_or_texts
+from lexspace.parsing.passages import from_files
 
 
 @pytest.fixture
@@ -86,6 +87,9 @@ CLEAN = "\n".join(ENGLISH) + "\n"
         ("a.xz", lzma.compress(CLEAN.encode()), None),
         ("ansi.txt", CLEAN.encode("cp1252"), "cp1252"),
         ("wide.txt", CLEAN.encode("utf-16"), "utf-16"),
+        ("ansi.txt", CLEAN.encode("cp1252"), None),
+        ("wide.txt", CLEAN.encode("utf-16"), None),
+        ("unmarked.txt", CLEAN.encode("utf-16-le"), None),
         ("named.txt", CLEAN.encode("utf-8-sig"), "utf8"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 20 else "",
@@ -97,10 +101,7 @@ def test_text_as_users_save_it(read, name, data, encoding):
 @pytest.mark.parametrize(
     ("name", "data", "encoding", "message"),
     [
-        ("a.txt", CLEAN.encode("cp1252"), None, "a.txt, line 7: .*--encoding"),
-        ("a.txt", CLEAN.encode("utf-16"), None, "line 1: .*--encoding"),
-        ("a.txt", CLEAN.encode("utf-16-le"), None, "line 1: .*--encoding"),
-        ("a.txt", CLEAN, "cp1252", "line 7: this is UTF-8, not cp1252"),
+        ("a.txt", CLEAN, "cp1252", "is UTF-8, not cp1252"),
         ("a.txt", CLEAN, "klingon", "not an encoding"),
         ("a.txt", b"%PDF-1.7\n", None, "PDF"),
         ("a.docx", b"PK\x03\x04rest", None, "Word"),

@@ -84,7 +84,7 @@ def test_the_reduction_is_the_truncated_svd(themed_space):
     left, values, _ = np.linalg.svd(full / np.linalg.norm(full, axis=1, keepdims=True), full_matrices=False)
     expected = left[:, :4] * values[:4]
     expected /= np.linalg.norm(expected, axis=1, keepdims=True)
-    reduced = themed_space.dense_vectors(nouns, Recipe(kin=0, dimensions=4)).matrix
+    reduced = themed_space.vectors(nouns, Recipe(kin=0, dimensions=4), dense=True).matrix
     assert reduced @ reduced.T == pytest.approx(expected @ expected.T, abs=1e-3)
 
 
@@ -131,7 +131,7 @@ def test_exported_triples_are_the_same_space(themed_space, tmp_path, recipe):
 
 def test_a_dense_export_holds_the_words_that_the_recipe_has_contexts_for(themed_space, tmp_path):
     lexspace.export(themed_space, tmp_path / "nouns.npz", recipe="paper")
-    assert set(lexspace.load(tmp_path / "nouns.npz").keys) == {*CLASSES}
+    assert set(lexspace.load(tmp_path / "nouns.npz")) == {*CLASSES}
     targeted = build_text(tmp_path, conllu(*themed(100)), targets=["cat", "dog", "pear"])
     lexspace.export(targeted, tmp_path / "targets.npz")
     assert lexspace.load(tmp_path / "targets.npz").most_similar("cat")[0][0] == "dog"

@@ -56,7 +56,7 @@ def test_a_phrase_is_the_mean_of_at_least_half_its_tokens(phrase, vector):
 def test_zero_and_nan_rows_are_no_vectors():
     matrix = np.array([[1, 0], [0, 0], [np.nan, 1], [1, 1], [np.inf, 1]])
     space = Space.from_arrays(["a", "zero", "nan", "b", "inf"], matrix)
-    assert space.vectors(space.keys).missing == ["zero", "nan", "inf"]
+    assert space.vectors(space).missing == ["zero", "nan", "inf"]
     assert [word for word, _ in space.most_similar("a")] == ["b"]
     assert space["a zero"].tolist() == [1, 0]
     assert np.isnan(matrix[2, 0]), "the caller's array is left alone"

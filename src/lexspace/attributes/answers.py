@@ -1,6 +1,7 @@
 """What `probe` and `fill` return. Values are in the table's own units, and names are spelt as the table has them."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import polars as pl
 
@@ -22,6 +23,8 @@ class Geolocation(Result):
 @dataclass(frozen=True, eq=False)
 class Probe(Result):
     """Which attributes of a table the vectors encode. Scores are means over the splits."""
+
+    main_table = "attributes"
 
     entities: int
     """How many entities have a vector."""
@@ -50,17 +53,25 @@ class Probe(Result):
     missing: list[str]
     approximate: dict[str, str]
 
+    @property
+    def scores(self) -> pl.DataFrame:
+        """`models` as a table: model, nrs, r2, accuracy, precision, recall, f1, distance_r."""
+        rows = [{"model": model, **scores} for model, scores in self.models.items()]
+        return pl.DataFrame(rows).with_columns(pl.exclude("model").cast(pl.Float64))
+
 
 @dataclass(frozen=True, eq=False)
 class Filled(Result):
     """A table with its gaps filled, and how far to trust each new cell."""
 
+    main_table = "cells"
+
     table: pl.DataFrame
     """The table in its own layout. A last column, `predicted`, tells new cells from given ones."""
     cells: pl.DataFrame
-    """entity, attribute, value, low, high, probability, basis, because: one row for each prediction.
+    """entity, attribute, value, number, low, high, probability, basis, because: one row for each prediction.
 
-    `value` is a struct of `number` and `category`, one of them null; `records()` gives it as a plain value. Numbers
+    `value` is text. `number` is the same value as a number, or null for a category. Numbers
     have an 80% interval, `low` to `high`, and categories a `probability`. `basis` says what the prediction rests on,
     and `because` lists the contexts or known entities behind the vector's part in it."""
     abstentions: pl.DataFrame
@@ -81,6 +92,14 @@ class Filled(Result):
 
     def records(self) -> list[dict[str, object]]:
         """`cells` as JSON has them: `value` is a number or a string."""
-        return [
-            cell | {"value": cell["value"]["category"] or cell["value"]["number"]} for cell in self.cells.to_dicts()
-        ]
+        records = self.cells.to_dicts()
+        for record in records:
+            number = record.pop("number")
+            if number is not None:
+                record["value"] = number
+        return records
+
+    def json_fields(self) -> dict[str, Any]:
+        values = super().json_fields() | {"cells": self.records()}
+        del values["table"]  # it is in the output file
+        return values

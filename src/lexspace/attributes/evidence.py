@@ -13,6 +13,7 @@ from lexspace.arrays import Bools, Floats, Ints, largest, unit_rows
 from lexspace.attributes.matching import Matched
 from lexspace.attributes.models.ranks import NormalScores
 from lexspace.inputs.entities.matrix import Entities
+from lexspace.notes import note
 
 MOST_EXPLAINED = 5000
 """Single predictions are explained for this many entities."""
@@ -21,7 +22,9 @@ _CONTEXTS = 10_000
 _OWN_CONTEXTS = 300
 _PER_ATTRIBUTE = 5
 _PER_PREDICTION = 3
-_PENALTY = 0.5
+_NEAREST_ENTITIES = 40
+_LEAST_HOLDERS = 3  # a context of one or two entities explains nothing about the rest
+_PENALTY = 0.5  # in units of a centred row's mean squared length
 SCHEMA = {"attribute": pl.String, "source": pl.String, "weight": pl.Float64}
 
 
@@ -29,6 +32,8 @@ class Evidence:
     def __init__(self, entities: Entities, matched: Matched, train: Ints, seed: int) -> None:
         """`train`, like all rows here, counts among the entities that have a vector."""
         self.attributes, self.binary = entities.attributes, entities.binary
+        if len(train) > _KNOWN_ENTITIES:
+            note(f"The evidence comes from a sample of {_KNOWN_ENTITIES:,} of the {len(train):,} known entities.")
         train = np.sort(np.random.default_rng(seed).permutation(train)[:_KNOWN_ENTITIES])
         values = entities.values[matched.rows[train]]
         self.targets = np.nan_to_num(NormalScores(values, entities.binary).apply(values))
@@ -40,9 +45,8 @@ class Evidence:
             known = unit_rows(matched.vectors[train])
         else:
             weights: Any = unit_rows(named[matched.places])
-            # A context of one or two entities explains nothing about the rest.
             holders = np.bincount(weights[train].indices, minlength=named.shape[1])
-            columns = largest(holders, min(_CONTEXTS, max(int((holders > 2).sum()), 1)))
+            columns = largest(holders, min(_CONTEXTS, max(int((holders >= _LEAST_HOLDERS).sum()), 1)))
             self.sources, self.named = name_contexts(columns), weights[:, columns]
             known = self.named[train].toarray()
         self.centre = known.mean(axis=0)
@@ -73,23 +77,25 @@ class Evidence:
         order = np.argsort(rows, kind="stable")
         order = order[rows[order] >= 0]
         groups = np.split(order, np.flatnonzero(np.diff(rows[order])) + 1) if len(order) else []
+        if len(groups) > MOST_EXPLAINED:
+            note(f"Single predictions are explained for the first {MOST_EXPLAINED:,} entities only.")
         for cells in groups[:MOST_EXPLAINED]:
-            sources, pushes = self._pushes(rows[cells[0]], attributes[cells])
-            pushes = pushes * np.where(upwards[cells], 1, -1)
+            sources, contributions = self._contributions(rows[cells[0]], attributes[cells])
+            contributions = contributions * np.where(upwards[cells], 1, -1)
             for place in range(_PER_PREDICTION if len(sources) else 0):
-                top = pushes.argmax(axis=0), np.arange(len(cells))
-                best[cells, place] = np.where(pushes[top] > 0, sources[top[0]], -1)
-                pushes[top] = 0
+                top = contributions.argmax(axis=0), np.arange(len(cells))
+                best[cells, place] = np.where(contributions[top] > 0, sources[top[0]], -1)
+                contributions[top] = 0
         return source_lists(self.sources, best)
 
-    def _pushes(self, row: int, attributes: Ints) -> tuple[Ints, Floats]:
+    def _contributions(self, row: int, attributes: Ints) -> tuple[Ints, Floats]:
         if self.kind == "contexts":
             own = slice(*self.named.indptr[row : row + 2])
             strongest = largest(self.named.data[own], _OWN_CONTEXTS)
             sources = self.named.indices[own][strongest]
             return sources, self.named.data[own][strongest, None] * self.weights[np.ix_(sources, attributes)]
         shares = (unit_rows(self.vectors[[row]])[0] - self.centre) @ self.smoother
-        sources = largest(shares, 40)
+        sources = largest(shares, _NEAREST_ENTITIES)
         sources = sources[(shares[sources] > 0) & (self.train[sources] != row)]
         return sources, shares[sources, None] * self.targets[np.ix_(sources, attributes)]
 

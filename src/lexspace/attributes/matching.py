@@ -13,8 +13,9 @@ from lexspace.inputs.entities.layouts import TableLayout
 from lexspace.inputs.entities.matrix import LEAST_ENTITIES
 from lexspace.inputs.tables.reading import read_table
 from lexspace.inputs.tables.spellings import same_name
-from lexspace.space.base import Vectors
+from lexspace.notes import note
 from lexspace.space.recipe import Recipe
+from lexspace.space.vectors import Vectors
 
 _ROTATED_ROWS = 3000
 _HASHED_COLUMNS = 2048
@@ -41,7 +42,8 @@ class Matched:
 
 def match_entities(source: Any, layout: TableLayout, aliases: Any, recipe: Recipe) -> Matched:
     space, names = load(source), layout.names
-    if getattr(space, "positional", False):
+    space.repeat_notes()
+    if not space.has_names:
         if len(space) != len(names):
             raise LexspaceError(
                 f"{space.name} has {len(space):,} rows and no names, but {layout.table.name} has {len(names):,} "
@@ -51,7 +53,7 @@ def match_entities(source: Any, layout: TableLayout, aliases: Any, recipe: Recip
     else:
         other_names = _read_aliases(aliases)
         keys = [other_names.get(same_name(name), name) for name in names] if other_names else names
-    found = space.vectors(list(dict.fromkeys(keys)), recipe)
+    found = space.vectors(list(dict.fromkeys(keys)), recipe).compact()
     place_of = {name: place for place, name in enumerate(found.names)}
     places = np.array([place_of.get(key, -1) for key in keys])
     rows = np.flatnonzero(places >= 0)
@@ -65,22 +67,26 @@ def match_entities(source: Any, layout: TableLayout, aliases: Any, recipe: Recip
         )
     near = found.approximate
     approximate = {name: near[key] for name, key in zip(names, keys, strict=True) if key in near}
-    vectors = compact(found.matrix)
+    vectors = narrowed(found.matrix)
     vectors = vectors if len(vectors) == len(rows) else vectors[places[rows]]
     return Matched(rows, vectors, found, places[rows], missing, approximate)
 
 
-def compact(matrix: Matrix) -> Floats:
+def narrowed(matrix: Matrix) -> Floats:
     """Dense rows with the same dot products, and no more columns than needed. Nothing is learnt from the rows."""
     rows, columns = matrix.shape
     dense = isinstance(matrix, np.ndarray)
     if rows < columns and rows <= _ROTATED_ROWS:
-        gram = (wide := matrix.astype(float)) @ wide.T
+        wide = matrix.astype(float)
+        gram = wide @ wide.T
         spectrum, basis = np.linalg.eigh(gram if dense else gram.toarray())
         return (basis * np.sqrt(np.maximum(spectrum, 0))).astype(np.float32)
     if isinstance(matrix, np.ndarray):
         return matrix.astype(np.float32, copy=False)
     if columns > _HASHED_COLUMNS:  # feature hashing keeps dot products in expectation
+        note(
+            f"Past {_ROTATED_ROWS:,} entities, their {columns:,} contexts are hashed into {_HASHED_COLUMNS:,} columns."
+        )
         random = np.random.default_rng(0)
         signs, buckets = random.choice([-1.0, 1.0], columns), random.integers(_HASHED_COLUMNS, size=columns)
         matrix = matrix @ type(matrix)((signs, buckets, np.arange(columns + 1)), shape=(columns, _HASHED_COLUMNS))

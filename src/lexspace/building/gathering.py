@@ -5,38 +5,39 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from lexspace.building.numbering import Numbering
+from lexspace.space.storage import save_arrays
+from lexspace.space.text import Segment
 
 
 def gather_text(numbering: Numbering, files: list[Path], target: Path) -> dict[str, Any]:
     """Bring the parts' sentences into the space. Returns their order, which is that of the corpus."""
-    rank = {str(path): at for at, path in enumerate(files)}
-    spans = sorted(
-        (rank[span.path], span.start, part, span) for part, own in enumerate(numbering.parts) for span in own.spans
-    )
-    numbers: dict[int, int] = {}
+    place_of_file = {str(path): at for at, path in enumerate(files)}
+    ranges = [(part, own) for part in range(len(numbering.parts)) for own in numbering.parts[part].ranges]
+    ranges.sort(key=lambda pair: (place_of_file[pair[1].path], pair[1].start))
+
+    numbers: dict[int, int] = {}  # the space's number for each part that has text
     documents_before: list[int] = []
-    segments: list[list[int]] = []
-    documents = 0
-    for _, start, part, span in spans:
-        documents = documents if start else 0
-        if not numbering.parts[part].tokens:  # --where has left nothing of it
-            documents += span.documents
-            continue
-        if part not in numbers:
-            numbers[part] = len(numbers)
-            documents_before.append(0)
-            _link_part(numbering, part, target / "text" / str(numbers[part]))
-        if start:
-            documents_before[numbers[part]] = documents
-        documents += span.documents
-        if segments and segments[-1][::2] == [numbers[part], span.first]:
-            segments[-1][2] = span.stop
-        elif span.stop > span.first:
-            segments.append([numbers[part], span.first, span.stop])
+    segments: list[Segment] = []
+    documents = 0  # so far in the present file
+    for part, own in ranges:
+        if not own.start:
+            documents = 0
+        if own.stop > own.first:
+            if part not in numbers:
+                numbers[part] = len(numbers)
+                documents_before.append(documents)
+                _link_part(numbering, part, target / "text" / str(numbers[part]))
+            _append(segments, Segment(numbers[part], own.first, own.stop))
+        documents += own.documents
     return {"segments": segments, "documents_before": documents_before}
+
+
+def _append(segments: list[Segment], segment: Segment) -> None:
+    if segments and (segments[-1].part, segments[-1].stop) == (segment.part, segment.first):
+        segments[-1] = segments[-1]._replace(stop=segment.stop)
+    else:
+        segments.append(segment)
 
 
 def _link_part(numbering: Numbering, part: int, folder: Path) -> None:
@@ -46,5 +47,4 @@ def _link_part(numbering: Numbering, part: int, folder: Path) -> None:
             os.link(file, folder / file.name)
         except OSError:  # a file system without hard links
             shutil.copyfile(file, folder / file.name)
-    np.save(folder / "words.npy", numbering.words(part))
-    np.save(folder / "relations.npy", numbering.relation_numbers(part))
+    save_arrays(folder, words=numbering.words(part), relations=numbering.relation_numbers(part))

@@ -1,64 +1,58 @@
-"""The record, kept in the output folder, of which text each file holds and which files are finished."""
+"""The record, kept in a folder, of which of its files a run has finished. Parsing and counting both resume from it."""
 
 import json
-import re
+import shutil
+from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
-from lexspace.outputs.files import replacing
-from lexspace.parsing.tasks import ParsedFile
-
-_JOURNAL = ".parse.jsonl"
-_OWN_NAME = re.compile(r"\d+-[0-9a-f]{16}\.conllu\.gz")
-
-
-@dataclass
-class Plan:
-    inputs: str | None = None
-    """A digest of the input files' sizes and times, and of the options. None for strings and `Doc`s."""
-    model: str | None = None
-    documents: int = 0
-    files: dict[str, list[str]] = field(default_factory=dict)
-    """In corpus order, the name of each output file and the digests of the sections of text that it holds."""
+from lexspace.outputs.files import replacing, scratch_target
 
 
 class Journal:
-    """Its first line is the plan. A line follows for each file, written just before the file appears."""
+    """Its first line is the run's plan. A line follows for each file or subfolder, with its size and what it holds."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.plan = Plan()
-        self._entries: dict[str, dict[str, int]] = {}
+    def __init__(self, path: Path) -> None:
+        self.folder = path.parent
+        self.plan: dict[str, Any] = {}
+        self.entries: dict[str, dict[str, Any]] = {}
+        self._path = path
         # Whatever cannot be read, such as a line torn by a crash, counts as not done.
-        with suppress(FileNotFoundError, ValueError, TypeError), (folder / _JOURNAL).open("rb") as file:
-            plan = Plan(**json.loads(file.readline()))
-            if all(map(_OWN_NAME.fullmatch, plan.files)):
-                self.plan = plan
-                for line in file:
-                    self._entries.update(json.loads(line))
+        with suppress(FileNotFoundError, ValueError, TypeError), path.open("rb") as file:
+            self.plan = dict(json.loads(file.readline()))
+            for line in file:
+                self.entries.update(json.loads(line))
 
     def is_finished(self, name: str) -> bool:
         path = self.folder / name
-        return name in self._entries and path.is_file() and path.stat().st_size == self._entries[name]["bytes"]
+        return name in self.entries and path.exists() and size_on_disk(path) == self.entries[name]["bytes"]
 
-    def total(self, count: str) -> int:
-        return sum(self._entries[name][count] for name in self.plan.files)
-
-    def adopt(self, plan: Plan) -> None:
-        """Replace the plan, and remove the files that only the old one had, and any that a crash left half written."""
-        for name in [path.name for path in self.folder.iterdir()]:
-            scratch_of = name.split(".", 2)[-1] if name.startswith(".") else None
-            if (name in self.plan.files and name not in plan.files) or scratch_of in self.plan.files:
-                (self.folder / name).unlink()
+    def restart(self, plan: dict[str, Any], keep: Collection[str]) -> None:
+        """Replace the plan. Remove what is recorded and not to be kept, and what a crash left half written."""
+        for path in list(self.folder.glob("*")):
+            is_stale = path.name in self.entries and path.name not in keep
+            if is_stale or scratch_target(path) in self.entries:
+                remove(path)
         self.plan = plan
-        self._entries = {name: entry for name, entry in self._entries.items() if name in plan.files}
-        with replacing(self.folder / _JOURNAL) as scratch:
-            scratch.write_text(f"{json.dumps(asdict(plan))}\n{json.dumps(self._entries)}\n")
+        self.entries = {name: entry for name, entry in self.entries.items() if name in keep}
+        with replacing(self._path) as scratch:
+            scratch.write_text(f"{json.dumps(plan)}\n{json.dumps(self.entries)}\n")
 
-    def add(self, name: str, shard: ParsedFile) -> None:
-        self._entries[name] = {"tokens": shard.tokens, "sentences": shard.sentences, "bytes": len(shard.data)}
-        with (self.folder / _JOURNAL).open("a") as file:
-            file.write(json.dumps({name: self._entries[name]}) + "\n")
-        with replacing(self.folder / name) as scratch:
-            scratch.write_bytes(shard.data)
+    def add(self, name: str, size: int, **facts: Any) -> None:
+        self.entries[name] = {**facts, "bytes": size}
+        with self._path.open("a") as file:
+            file.write(json.dumps({name: self.entries[name]}) + "\n")
+
+
+def size_on_disk(path: Path) -> int:
+    if path.is_dir():
+        return sum(file.stat().st_size for file in path.rglob("*") if file.is_file())
+    return path.stat().st_size
+
+
+def remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink()

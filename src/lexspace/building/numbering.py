@@ -33,7 +33,7 @@ class Numbering:
     relations: dict[tuple[int, str], int]
 
     def folder(self, part: int) -> Path:
-        return self.part_folders / self.parts[part].name
+        return self.part_folders / self.parts[part].folder
 
     def run_file(self, part: int) -> Path:
         return self.scratch / f"{part}.run"
@@ -43,9 +43,9 @@ class Numbering:
         return self.word_of_variant[np.load(self.scratch / f"{part}.npy")]
 
     def relation_numbers(self, part: int) -> Ints:
-        own = self.parts[part].relations
-        numbers = np.full(max(map(int, own), default=0) + 1, -1, np.int64)
-        numbers[list(map(int, own))] = [self.relations[definition, marker] for definition, marker in own.values()]
+        own = {int(number): relation for number, relation in self.parts[part].relations.items()}
+        numbers = np.full(max(own, default=0) + 1, -1, np.int64)
+        numbers[list(own)] = [self.relations[definition, marker] for definition, marker in own.values()]
         return numbers
 
 
@@ -59,13 +59,14 @@ class Variants:
         self._totals = np.zeros((0, 2), np.int64)  # frequency, and partial counts
 
     def add(self, part: Part) -> None:
-        folder = self._folders / part.name
+        folder = self._folders / part.folder
         variants = self._interner.add(np.load(folder / "words.npy"))
-        known = int(self._interner.strings.used[0])
+        known = len(self._interner)
         if known > MOST_WORDS:
             raise LexspaceError(f"a space holds {MOST_WORDS:,} distinct words at most.")
         if known > len(self._totals):
-            self._totals = np.pad(self._totals, ((0, 3 * known // 2 - len(self._totals)), (0, 0)))
+            room = 3 * known // 2
+            self._totals = np.pad(self._totals, ((0, room - len(self._totals)), (0, 0)))
         self._totals[variants, 0] += np.load(folder / "frequencies.npy")
         self._totals[variants, 1] += np.load(folder / "row_sizes.npy")
         np.save(self._scratch / f"{len(self.parts)}.npy", variants)
@@ -73,44 +74,60 @@ class Variants:
 
     def number(self, target: Path, targets: Sequence[str] | None) -> tuple[Numbering, Bools | None]:
         """Write the vocabulary into `target`. Also returns which words answer to one of `targets`."""
-        text = self._interner.strings.text()
-        self._interner = Interner()
-        lines = from_lines(text)
-        del text
-        frequencies, row_sizes = self._totals[: len(lines)].T
-        spelling, letter = pl.col("spelling"), pl.col("letter")
-        variants = (
-            pl.LazyFrame({"line": lines, "frequency": frequencies})
-            .with_row_index("variant")
-            .filter(pl.col("frequency") > 0)  # the rest occur only inside joined words, or in sentences left out
-            .with_columns(spelling=pl.col("line").str.slice(1).str.normalize("NFC"), letter=pl.col("line").str.head(1))
-            .select("variant", "spelling", "frequency", "letter", folded=folded(spelling))
-            .sort("folded", "letter", "spelling")
-            .collect()
-        )
-        del lines
-        # Case variants of a common word are one word. Each spelling of a name is its own.
-        differs = [pl.col(name).ne_missing(pl.col(name).shift()) for name in ("folded", "letter", "spelling")]
-        new_word = differs[0] | differs[1] | (differs[2] & (letter == POS_LETTERS[PROPN]))
-        marks = variants.select(word=new_word, spelling=new_word | differs[2])
-        words, spelling_starts = marks["word"].to_numpy().cumsum() - 1, np.flatnonzero(marks["spelling"].to_numpy())
-        word_starts = np.flatnonzero(marks["word"].to_numpy()[spelling_starts])
-        counts = np.add.reduceat(variants["frequency"].to_numpy(), spelling_starts)
-        commonest = np.flatnonzero(counts == np.maximum.reduceat(counts, word_starts)[words[spelling_starts]])
-        usual = variants.select("spelling", "letter", "folded")[
-            spelling_starts[commonest[np.searchsorted(commonest, word_starts)]]
-        ]
-
+        frequencies, row_sizes = self._totals[: len(self._interner)].T
+        variants = self._sorted(frequencies)
+        words, usual = _words(variants)
         pos = usual["letter"].replace_strict(POS_LETTERS, range(len(POS_LETTERS)), return_dtype=pl.UInt8).to_numpy()
-        save_arrays(target, **Vocabulary.of(usual["spelling"], pos, np.add.reduceat(counts, word_starts)).arrays())
+        save_arrays(target, **Vocabulary.of(usual["spelling"], pos, usual["frequency"].to_numpy()).arrays())
+
+        places = variants["variant"].to_numpy()
         word_of_variant = np.full(len(frequencies), -1, np.int32)
-        word_of_variant[variants["variant"].to_numpy()] = words
-        sizes = np.bincount(words, row_sizes[variants["variant"].to_numpy()]).astype(np.int64)
-        relations = sorted({(d, marker) for part in self.parts for d, marker in part.relations.values()})
+        word_of_variant[places] = words
+        sizes = np.bincount(words, row_sizes[places]).astype(np.int64)
+        relations = sorted({(own, marker) for part in self.parts for own, marker in part.relations.values()})
         numbers = {relation: number for number, relation in enumerate(relations)}
         numbering = Numbering(self.parts, self._folders, self._scratch, word_of_variant, pos, sizes, numbers)
         if targets is None:
             return numbering, None
         # Every word that a target could mean is kept, so that lookup works as it does in the full space.
-        wanted = {fold(spelt) for name in targets for spelt in (name, read_suffix(name).stem)}
+        wanted = {fold(spelling) for name in targets for spelling in (name, read_suffix(name).stem)}
         return numbering, usual["folded"].is_in(wanted).to_numpy()
+
+    def _sorted(self, frequencies: Ints) -> pl.DataFrame:
+        """variant, spelling, letter, frequency and folded, in the order of the space's words."""
+        text = self._interner.strings.text()
+        self._interner = Interner()  # to free its hash table
+        line = pl.col("line")
+        return (
+            pl.LazyFrame({"line": from_lines(text), "frequency": frequencies})
+            .with_row_index("variant")
+            .filter(pl.col("frequency") > 0)  # the rest occur only inside joined words
+            .select("variant", "frequency", spelling=line.str.slice(1).str.normalize("NFC"), letter=line.str.head(1))
+            .with_columns(folded=folded(pl.col("spelling")))
+            .sort("folded", "letter", "spelling")
+            .collect()
+        )
+
+
+def _words(variants: pl.DataFrame) -> tuple[Ints, pl.DataFrame]:
+    """Each sorted variant's word, and each word's commonest spelling with the word's frequency.
+
+    Case variants of a common word are one word, while each spelling of a name is its own. Runs are summed in NumPy,
+    which takes far less memory than grouping millions of strings.
+    """
+
+    def changes(column: str) -> Bools:
+        return variants[column].ne_missing(variants[column].shift()).to_numpy()
+
+    is_name = (variants["letter"] == POS_LETTERS[PROPN]).to_numpy()
+    opens_word = changes("folded") | changes("letter") | (changes("spelling") & is_name)
+    words = np.cumsum(opens_word) - 1
+
+    spelling_starts = np.flatnonzero(opens_word | changes("spelling"))
+    counts = np.add.reduceat(variants["frequency"].to_numpy(), spelling_starts)
+    first_spellings = np.flatnonzero(opens_word[spelling_starts])
+    highest = np.maximum.reduceat(counts, first_spellings)
+    commonest = np.flatnonzero(counts == highest[words[spelling_starts]])
+    first_commonest = commonest[np.searchsorted(commonest, first_spellings)]
+    usual = variants.select("spelling", "letter", "folded")[spelling_starts[first_commonest]]
+    return words, usual.with_columns(frequency=np.add.reduceat(counts, first_spellings))

@@ -1,36 +1,41 @@
 """`parse`: raw text to a folder of CoNLL-U files, in parallel, and never the same text twice."""
 
 import tempfile
-from collections.abc import Callable, Generator, Iterable
-from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import asdict, dataclass, field, fields
 from itertools import chain
 from math import ceil
 from pathlib import Path
 from typing import Any
 
-from lexspace.building.journal import Journal, Plan
+from lexspace.building.journal import Journal
 from lexspace.building.locks import locked
 from lexspace.building.workers import run, worker_count
 from lexspace.errors import LexspaceError, examples
+from lexspace.inputs.decoding import codec_name
+from lexspace.inputs.documents.given import paths_or_texts
 from lexspace.inputs.files import PathLike
 from lexspace.inputs.folders import PassedOver, data_files
 from lexspace.inputs.stamps import Stamp, unchanged
-from lexspace.outputs.files import check_output
+from lexspace.installation import source_digest
+from lexspace.notes import warn, with_notes
+from lexspace.outputs.files import check_output, replacing
+from lexspace.ownership import PARSE_JOURNAL, PARSE_LOCK
 from lexspace.parsing.models import Model, find_model
-from lexspace.parsing.passages import from_files, from_objects, paths_or_texts
+from lexspace.parsing.passages import from_files, from_objects
 from lexspace.parsing.sections import Sections, digest
 from lexspace.parsing.tasks import ParsedFile, ParseTask, run_task
 from lexspace.progress import log, progress
 from lexspace.results import Result
-
-__all__ = ["Parsed", "parse", "paths_or_texts"]
 
 _WORTH_A_POOL = 250_000  # bytes of text; less is parsed sooner than workers start
 
 
 @dataclass(frozen=True, eq=False)
 class Parsed(Result):
+    """What `parse` wrote."""
+
     tokens: int
     sentences: int
     documents: int
@@ -40,6 +45,21 @@ class Parsed(Result):
     """How many of them an earlier run had finished."""
 
 
+@dataclass(frozen=True)
+class _Plan:
+    inputs: str | None = None
+    """A digest of the input files' stamps, the options and the readers' code. None for strings and `Doc`s."""
+    model: str | None = None
+    documents: int = 0
+    files: dict[str, list[str]] = field(default_factory=dict)
+    """In corpus order, the name of each output file and the digests of the sections of text that it holds."""
+
+    @classmethod
+    def of(cls, journal: Journal) -> "_Plan":
+        return cls(**journal.plan) if journal.plan.keys() == {own.name for own in fields(cls)} else cls()
+
+
+@with_notes
 def parse(
     texts: Any,
     output: PathLike,
@@ -51,101 +71,154 @@ def parse(
     text_column: str | None = None,
     check: Callable[[Path], None] | None = None,
 ) -> Parsed:
-    """Parse raw text with a spaCy pipeline, and write compressed CoNLL-U files to the folder `output`.
+    """Parse raw text with a spaCy pipeline, and write compressed CoNLL-U files.
 
-    `texts` is a file or folder, a list of those, or an iterable of strings or spaCy `Doc`s. What an earlier call left
-    in `output` is reused as far as it still holds. `check` is given a small parsed sample as a CoNLL-U file before the
-    rest is written, and may raise to stop the run.
+    Parameters
+    ----------
+    texts
+        A file or folder, a list of those, or an iterable of strings or spaCy `Doc`s.
+    output
+        The folder to write into. What an earlier call left there is reused as far as it still holds.
+    model
+        An installed spaCy pipeline, or a folder that holds one.
+    workers
+        How many processes to use. By default, one a core.
+    scheduler
+        A Dask address, `Client` or cluster to run on.
+    encoding
+        That of all the files, if it is not to be recognised.
+    text_column
+        The column of a table that holds the text.
+    check
+        It is given a small parsed sample as a CoNLL-U file before the rest is written, and may raise to stop the run.
+
+    Returns
+    -------
+    Parsed
+
+    Examples
+    --------
+    >>> lexspace.parse(["Cats chase mice.", "Dogs bark."], "parsed").tokens
+    7
     """
     folder, workers = Path(output), worker_count(workers)
+    encoding = encoding and codec_name(encoding)
     given, objects = paths_or_texts(texts)
     check_output(folder, given)
     if folder.exists() and not folder.is_dir():
         raise LexspaceError(f"{folder} is a file. Name a folder for the parse.")
-    passed_over = PassedOver()
-    paths = data_files(given, passed_over, folder)
-    stamps = [Stamp.of(path) for path in paths]
-    for path, stamp in zip(paths, stamps, strict=True):
-        if not stamp.size:
-            passed_over.add(path, "as empty")
-    passed_over.report()
-    inputs = digest(encoding, text_column, stamps) if paths else None
+    paths, stamps = _text_files(given, folder)
+    inputs = digest(encoding, text_column, stamps, source_digest("inputs")) if paths else None
 
-    with locked(folder / ".parse.lock", "run", folder), tempfile.TemporaryFile(dir=folder) as spool:
-        journal = Journal(folder)
-        earlier = journal.plan
-        found = find_model(model) if inputs and inputs == earlier.inputs else None
-        if found and found.digest == earlier.model and all(map(journal.is_finished, earlier.files)):
+    with locked(folder / PARSE_LOCK, "run", folder), tempfile.TemporaryFile(dir=folder) as spool:
+        journal = Journal(folder / PARSE_JOURNAL)
+        earlier = _Plan.of(journal)
+        is_same_input = inputs is not None and inputs == earlier.inputs
+        if is_same_input and find_model(model).digest == earlier.model and all(map(journal.is_finished, earlier.files)):
             return _result(journal, reused=len(earlier.files))
 
         with unchanged(stamps):
-            sources = from_files(paths, encoding, text_column) if paths else [from_objects(objects)]
-            sections = Sections(sources, spool)
+            sections = Sections(from_files(paths, encoding, text_column) if paths else [from_objects(objects)], spool)
         if not sections.documents:
             raise LexspaceError(f"there is no text in {examples(given) or 'what was given'}: it is empty.")
         found = find_model(model) if sections.need_model else None
         version = found.digest if found else None
         files = sections.deal(earlier.files if version == earlier.model else {}, version)
-        todo = {name: keys for name, keys in files.items() if not journal.is_finished(name)}
+        plan = _Plan(inputs, version, sections.documents, files)
+        unfinished = {name: keys for name, keys in files.items() if not journal.is_finished(name)}
+        _Run(sections, unfinished, found, workers, scheduler).write(journal, plan, check)
+        return _result(journal, reused=len(files) - len(unfinished))
 
-        plan = Plan(inputs, version, sections.documents, files)
-        if not todo:
-            journal.adopt(plan)
-            return _result(journal, reused=len(files))
 
-        keys = list(chain.from_iterable(todo.values()))
-        size, sample = sections.size(keys), sections.sample(keys)
-        workers = min(workers, len(todo)) if found and size > _WORTH_A_POOL else 1
+def _text_files(given: list[Path], output: Path) -> tuple[list[Path], list[Stamp]]:
+    passed_over = PassedOver()
+    paths = data_files(given, passed_over, output)
+    stamps = [Stamp.of(path) for path in paths]
+    for path, stamp in zip(paths, stamps, strict=True):
+        if not stamp.size:
+            passed_over.add(path, "as empty")
+    passed_over.report()
+    return paths, stamps
 
-        def outcomes_of(model: Model | None) -> Generator[ParsedFile, None, None]:
-            # The sample is the workers' first task, so that this process need not load spaCy before they do.
-            shards = (ParseTask(sections.passages(keys), model) for keys in todo.values())
-            return _mapped(chain([ParseTask(sample, model, is_sample=True)], shards), workers, scheduler)
 
-        with ExitStack() as running:
-            outcomes = running.enter_context(closing(outcomes_of(found)))
+class _Run:
+    """The parsing of the output files that are not finished."""
+
+    def __init__(
+        self, sections: Sections, files: dict[str, list[str]], model: Model | None, workers: int, scheduler: Any
+    ) -> None:
+        self._sections, self._files, self._model, self._scheduler = sections, files, model, scheduler
+        keys = list(chain.from_iterable(files.values()))
+        self._size, self._sample = sections.size(keys), sections.sample(keys)
+        self._workers = min(workers, len(files)) if model and self._size > _WORTH_A_POOL else 1
+
+    def write(self, journal: Journal, plan: _Plan, check: Callable[[Path], None] | None) -> None:
+        if not self._files:
+            journal.restart(asdict(plan), keep=plan.files)
+            return
+        with self._started() as (trial, outcomes):
+            if self._sample:
+                self._check(trial, check)
+                self._log_estimate(trial)
+            journal.restart(asdict(plan), keep=plan.files)  # only now, so a refused run costs nothing of the last
+            with progress("Parsing", self._size) as advance:
+                for (name, keys), parsed in zip(self._files.items(), outcomes, strict=True):
+                    journal.add(name, len(parsed.data), tokens=parsed.tokens, sentences=parsed.sentences)
+                    with replacing(journal.folder / name) as scratch:
+                        scratch.write_bytes(parsed.data)
+                    advance(self._sections.size(keys))
+
+    @contextmanager
+    def _started(self) -> Iterator[tuple[ParsedFile, Iterator[ParsedFile]]]:
+        """The parsed sample, and the files to come."""
+        with closing(self._outcomes(self._model)) as outcomes:
             trial = next(outcomes)
-            if found and not trial.agrees_with_spacy:
-                log.warning("The quick way to run %s disagrees with spaCy here, so spaCy does the work.", found.name)
-                outcomes.close()
-                outcomes = running.enter_context(closing(outcomes_of(found._replace(shortcuts=False))))
-                trial = next(outcomes)
-            if sample:
-                _check_sample(trial, check)
-                _log_estimate(trial, size / sum(passage.size for passage in sample), None if scheduler else workers)
-            journal.adopt(plan)  # only now, so that a refused run costs nothing of the earlier parse
-            with progress("Parsing", size) as advance:
-                for name, shard in zip(todo, outcomes, strict=True):
-                    journal.add(name, shard)
-                    advance(sections.size(todo[name]))
-        return _result(journal, reused=len(files) - len(todo))
+            if trial.agrees_with_spacy or not self._model:
+                yield trial, outcomes
+                return
+        warn(f"The quick way to run {self._model.name} disagrees with spaCy here, so spaCy does the work.")
+        with closing(self._outcomes(self._model._replace(shortcuts=False))) as outcomes:
+            yield next(outcomes), outcomes
+
+    def _outcomes(self, model: Model | None) -> Generator[ParsedFile, None, None]:
+        # The sample is the workers' first task, so that this process need not load spaCy before they do.
+        files = (ParseTask(self._sections.passages(keys), model) for keys in self._files.values())
+        tasks = chain([ParseTask(self._sample, model, is_sample=True)], files)
+        if self._workers == 1 and self._scheduler is None:
+            yield from map(run_task, tasks)
+        else:
+            yield from run(run_task, tasks, self._workers, processes=True, scheduler=self._scheduler)
+
+    def _check(self, trial: ParsedFile, check: Callable[[Path], None] | None) -> None:
+        if check:
+            with tempfile.TemporaryDirectory() as scratch:
+                path = Path(scratch, "sample.conllu.gz")
+                path.write_bytes(trial.data)
+                check(path)
+
+    def _log_estimate(self, trial: ParsedFile) -> None:
+        scale = self._size / sum(passage.size for passage in self._sample)
+        tokens = float(f"{trial.tokens * scale:.2g}")
+        if self._scheduler:
+            time = f"{_duration(trial.seconds * scale)}, divided among the cluster's workers"
+        else:
+            time = _duration(trial.seconds * scale / self._workers)
+        log.info("About %s tokens to parse, in an estimated %s.", f"{tokens:,.0f}", time)
 
 
-def _check_sample(trial: ParsedFile, check: Callable[[Path], None] | None) -> None:
-    if check:
-        with tempfile.TemporaryDirectory() as scratch:
-            path = Path(scratch, "sample.conllu.gz")
-            path.write_bytes(trial.data)
-            check(path)
-
-
-def _log_estimate(trial: ParsedFile, scale: float, workers: int | None) -> None:
-    tokens = float(f"{trial.tokens * scale:.2g}")
-    seconds = trial.seconds * scale / (workers or 1)
-    unit, length = ("h", 3600) if seconds > 3 * 3600 else ("min", 60) if seconds > 120 else ("s", 1)
-    shared = "" if workers else ", divided among the cluster's workers"
-    log.info(
-        "About %s tokens to parse, in an estimated %d %s%s.", f"{tokens:,.0f}", ceil(seconds / length), unit, shared
-    )
-
-
-def _mapped(tasks: Iterable[ParseTask], workers: int, scheduler: Any) -> Generator[ParsedFile, None, None]:
-    if workers == 1 and scheduler is None:
-        yield from map(run_task, tasks)
-    else:
-        yield from run(run_task, tasks, workers, processes=True, scheduler=scheduler)
+def _duration(seconds: float) -> str:
+    if seconds > 3 * 3600:
+        return f"{ceil(seconds / 3600)} h"
+    return f"{ceil(seconds / 60)} min" if seconds > 120 else f"{ceil(seconds)} s"
 
 
 def _result(journal: Journal, reused: int) -> Parsed:
-    files = [journal.folder / name for name in journal.plan.files]
-    return Parsed(journal.total("tokens"), journal.total("sentences"), journal.plan.documents, files, reused)
+    plan = _Plan.of(journal)
+    entries = [journal.entries[name] for name in plan.files]
+    return Parsed(
+        tokens=sum(entry["tokens"] for entry in entries),
+        sentences=sum(entry["sentences"] for entry in entries),
+        documents=plan.documents,
+        files=[journal.folder / name for name in plan.files],
+        reused=reused,
+    )

@@ -1,42 +1,41 @@
 """Cutting a corpus into shards, and knowing which of them an earlier run has finished."""
 
-import json
 import re
-import shutil
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from lexspace.corpus.layout import ColumnLayout
-from lexspace.corpus.pieces import Piece, pieces
+from lexspace.building.journal import Journal, remove, size_on_disk
+from lexspace.corpus.pieces import AnnotatedFile, Piece, pieces
 from lexspace.inputs.files import compression
 from lexspace.inputs.stamps import Stamp
-from lexspace.outputs.files import replacing
 
-_OWN_NAME = re.compile(r"[0-9a-f]{16}-\d+|(\.[0-9a-f]{8}\.)?[0-9a-f]{16}\.json")  # a part, or a shard's record
+_OWN_NAME = re.compile(r"[0-9a-f]{16}(-\d+|\.json)?")  # a shard's folder, and what 0.1.0 kept in its place
 _EXPANSION = 8  # about what text gains when it is decompressed
+_LARGE_SHARE = 1 / 8  # of the corpus
 
 
 @dataclass(frozen=True)
 class CorpusFile:
     """An annotated file, as it was when the build began."""
 
+    file: AnnotatedFile
     stamp: Stamp
-    layout: ColumnLayout
     compressed: bool
 
     @classmethod
-    def of(cls, stamp: Stamp, layout: ColumnLayout) -> "CorpusFile":
-        return cls(stamp, layout, compression(stamp.path) is not None)
+    def of(cls, file: AnnotatedFile, stamp: Stamp) -> "CorpusFile":
+        return cls(file, stamp, compression(file.path) is not None)
 
     @property
     def path(self) -> Path:
-        return Path(self.stamp.path)
+        return self.file.path
 
     @property
     def weight(self) -> int:
-        return self.stamp.size * (_EXPANSION if self.compressed else 1)
+        """About how many bytes there are to count."""
+        return self.stamp.size * _EXPANSION if self.compressed else self.stamp.size
 
 
 @dataclass(frozen=True)
@@ -47,20 +46,12 @@ class Shard:
     weight: int
     piece: Piece | None = None
 
-    @property
-    def span(self) -> list[int]:
-        return [self.piece.start, self.piece.size] if self.piece else []
-
-    @property
-    def stamps(self) -> list[Stamp]:
-        return [source.stamp for source in self.sources]
-
 
 class TokenRange(NamedTuple):
     """A piece of a file, as tokens of a part."""
 
     path: str
-    start: int
+    start: int  # in the file
     first: int
     stop: int
     documents: int
@@ -70,89 +61,76 @@ class TokenRange(NamedTuple):
 class Part:
     """What one batch left in its folder."""
 
-    name: str
+    folder: str
     sentences: int
     skipped: int
     without_lemma: int
     arcs: int
     relations: dict[str, tuple[int, str]]
-    spans: list[TokenRange]
+    ranges: list[TokenRange]
     markers: list[str]  # the prepositions and labels that could fill a relation's {}
-    size: int
 
     @property
     def tokens(self) -> int:
-        return self.spans[-1].stop
+        return self.ranges[-1].stop
 
 
 @dataclass(frozen=True)
-class Counted:
-    """A finished shard. Its record is written last, so a shard that has none never happened."""
-
-    settings: str
+class CountedShard:
+    name: str  # of its folder
     stamps: list[Stamp]
-    span: list[int]  # the start and size of a piece; empty for whole files
+    piece: tuple[int, int] | None  # its start and size, unless the shard is whole files
     weight: int
     parts: list[Part]
 
-    def save(self, path: Path) -> None:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as scratch:
-            scratch.write_text(json.dumps(asdict(self)))
-
     @classmethod
-    def read(cls, path: Path) -> "Counted | None":
-        try:
-            record = json.loads(path.read_text())
-            parts = [
-                Part(**part | {"spans": [TokenRange(*span) for span in part["spans"]]}) for part in record["parts"]
-            ]
-            counted = cls(**record | {"parts": parts, "stamps": [Stamp(*stamp) for stamp in record["stamps"]]})
-        except (ValueError, TypeError, KeyError):
-            return None
-        whole = all(sum(f.stat().st_size for f in (path.parent / p.name).rglob("*.*")) == p.size for p in parts)
-        return counted if whole else None
+    def recorded(cls, name: str, entry: dict[str, Any]) -> "CountedShard":
+        parts = [Part(**part | {"ranges": [TokenRange(*own) for own in part["ranges"]]}) for part in entry["parts"]]
+        stamps = [Stamp(*stamp) for stamp in entry["stamps"]]
+        return cls(name, stamps, tuple(entry["piece"]) if entry["piece"] else None, entry["weight"], parts)
 
 
-def plan(
-    sources: list[CorpusFile], folder: Path, settings: str, part_bytes: int, encoding: str | None
-) -> Iterator[Shard | Counted]:
-    """The corpus as shards to count, and shards that are counted already. Leftovers in `folder` are removed."""
-    waiting = {source.stamp for source in sources}
-    spans: dict[tuple[object, ...], Counted] = {}
-    finished, kept = [], set()
-    own = sorted(path for path in folder.glob("*") if _OWN_NAME.fullmatch(path.name))
-    for path in own:
-        if path.suffix != ".json" or path.name.startswith("."):
-            continue
-        counted = Counted.read(path)
-        if counted and counted.settings == settings and waiting.issuperset(counted.stamps):
-            kept |= {path.name, *(part.name for part in counted.parts)}
-            if counted.span:
-                spans[counted.stamps[0], *counted.span] = counted
-            else:
-                waiting.difference_update(counted.stamps)
-                finished.append(counted)
-    for path in own:
-        if path.name not in kept:
-            shutil.rmtree(path) if path.is_dir() else path.unlink()
-    yield from finished
+class ShardStore:
+    """The counted shards in a folder: those of an earlier run that still hold, and those that are added."""
 
-    total = sum(source.weight for source in sources)
-    pack: list[CorpusFile] = []
-    weight = 0
-    for source in sources:
-        if source.stamp not in waiting:
-            continue
-        # Only one core can decompress a file, so a compressed one is shared out only if it is much of the corpus.
-        if source.weight > part_bytes and (not source.compressed or 8 * source.weight > total):
-            for piece in pieces(source.path, source.layout, part_bytes, encoding):
-                yield spans.get((source.stamp, piece.start, piece.size)) or Shard([source], piece.size, piece)
-            continue
-        if pack and weight + source.weight > part_bytes:
+    def __init__(self, folder: Path, settings: str, sources: list[CorpusFile]) -> None:
+        folder.mkdir(exist_ok=True)
+        self._journal = journal = Journal(folder / "shards.jsonl")
+        self._sources = sources
+        plan = {"settings": settings}
+        stamps = {source.stamp for source in sources}
+        finished = filter(journal.is_finished, journal.entries if journal.plan == plan else ())
+        earlier = (CountedShard.recorded(name, journal.entries[name]) for name in finished)
+        self._earlier = [shard for shard in earlier if stamps.issuperset(shard.stamps)]
+        journal.restart(plan, {shard.name for shard in self._earlier})
+        for path in list(folder.iterdir()):  # shards that a run was stopped in
+            if _OWN_NAME.fullmatch(path.name) and path.name not in journal.entries:
+                remove(path)
+
+    def add(self, shard: CountedShard) -> None:
+        facts = asdict(shard)
+        self._journal.add(facts.pop("name"), size_on_disk(self._journal.folder / shard.name), **facts)
+
+    def plan(self, part_bytes: int) -> Iterator[Shard | CountedShard]:
+        """The corpus as shards that are counted already, and shards to count."""
+        whole = [shard for shard in self._earlier if not shard.piece]
+        in_pieces = {(shard.stamps[0], shard.piece): shard for shard in self._earlier if shard.piece}
+        yield from whole
+        done = {stamp for shard in whole for stamp in shard.stamps}
+        total = sum(source.weight for source in self._sources)
+        pack: list[CorpusFile] = []
+        weight = 0
+        for source in (source for source in self._sources if source.stamp not in done):
+            # Only one core can decompress a file, so a compressed one is shared out only if it is much of the corpus.
+            if source.weight > part_bytes and (not source.compressed or source.weight > _LARGE_SHARE * total):
+                for piece in pieces(source.file, part_bytes):
+                    counted = in_pieces.get((source.stamp, (piece.start, piece.size)))
+                    yield counted or Shard([source], piece.size, piece)
+                continue
+            if pack and weight + source.weight > part_bytes:
+                yield Shard(pack, weight)
+                pack, weight = [], 0
+            pack.append(source)
+            weight += source.weight
+        if pack:
             yield Shard(pack, weight)
-            pack, weight = [], 0
-        pack.append(source)
-        weight += source.weight
-    if pack:
-        yield Shard(pack, weight)

@@ -13,7 +13,7 @@ from typing import Any, Protocol, TypeVar
 import psutil
 
 from lexspace.building.dask_pool import dask_pool
-from lexspace.errors import RESUME, LexspaceError
+from lexspace.errors import RESUME, LexspaceError, check_at_least
 
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
@@ -24,7 +24,7 @@ _ROOM_TO_GROW = {"LOKY_MAX_MEMORY_LEAK_SIZE": "2e9"}
 _TASKS_PER_WORKER = 2  # one in work and one waiting
 
 
-class Pool(Protocol):
+class WorkerPool(Protocol):
     def submit(self, function: Callable[[Any], Any], task: Any) -> Any:
         """Start a task, and return its future."""
 
@@ -39,8 +39,7 @@ def worker_count(workers: int | None) -> int:
         from loky import cpu_count
 
         return cpu_count()
-    if workers < 1:
-        raise LexspaceError(f"--workers must be at least 1, not {workers}.")
+    check_at_least(1, workers, "--workers")
     return workers
 
 
@@ -58,7 +57,7 @@ def run(
     `scheduler` is a Dask address, `Client` or cluster, whose workers must see the paths in `shared`. Otherwise
     threads suit compiled loops, and `processes` suits work that holds the GIL.
     """
-    opened: AbstractContextManager[Pool]
+    opened: AbstractContextManager[WorkerPool]
     if scheduler is not None:
         opened = dask_pool(scheduler, shared)
     else:
@@ -93,13 +92,13 @@ class _LocalPool:
 
 
 @contextmanager
-def _thread_pool(workers: int) -> Iterator[Pool]:
+def _thread_pool(workers: int) -> Iterator[WorkerPool]:
     with ThreadPoolExecutor(workers) as threads:
         yield _LocalPool(threads, workers)
 
 
 @contextmanager
-def _process_pool(workers: int) -> Iterator[Pool]:
+def _process_pool(workers: int) -> Iterator[WorkerPool]:
     from loky import ProcessPoolExecutor  # unlike multiprocessing, it needs no __main__ guard
 
     environment = _ONE_THREAD | _ROOM_TO_GROW

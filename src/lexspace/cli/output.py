@@ -4,12 +4,13 @@ import os
 import shutil
 import sys
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 import typer
 
+from lexspace.cli.messages import not_yet_seen
 from lexspace.errors import LexspaceError
-from lexspace.inputs.files import suffix
 from lexspace.outputs.files import check_output_file
 from lexspace.progress import log
 from lexspace.results import Result
@@ -39,10 +40,9 @@ class Output:
         if report and report.suffix.lower() not in (".html", ".htm"):
             raise LexspaceError(f"a report is a web page, so end its name in .html, which {report} does not.")
         if csv:
-            from lexspace.outputs.tables import TABLE_SUFFIXES
+            from lexspace.outputs.tables import check_table_suffix
 
-            if suffix(csv) not in TABLE_SUFFIXES:
-                raise LexspaceError(f"cannot tell the format of {csv}. End it in one of: {', '.join(TABLE_SUFFIXES)}.")
+            check_table_suffix(csv)
 
     def show(self, result: Result, **options: bool) -> None:
         """Files come first, so that a closed pipe does not lose them. `options` go to the result's page."""
@@ -65,6 +65,7 @@ class Output:
             from lexspace.views.pages import page_of
             from lexspace.views.terminal import Terminal
 
+            result = replace(result, notes=not_yet_seen(result.notes))
             terminal = Terminal(shutil.get_terminal_size().columns, _wants_colour(), unicode)
             typer.echo(terminal.render(page_of(result, **options)), sys.stdout, color=terminal.colour)
 

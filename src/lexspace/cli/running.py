@@ -4,17 +4,14 @@ import atexit
 import errno
 import gc
 import io
-import logging
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import typer
 
 from lexspace.cli.app import app
+from lexspace.cli.messages import printing_messages
 from lexspace.errors import LexspaceError
-from lexspace.progress import log
 from lexspace.views.safety import printable
 
 MISTAKE, INTERRUPTED = 2, 130
@@ -30,7 +27,7 @@ def main(argv: list[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     command = typer.main.get_command(app)
     try:
-        with _logging(), command.make_context("lexspace", list(argv or ["--help"])) as context:
+        with printing_messages(), command.make_context("lexspace", list(argv or ["--help"])) as context:
             command.invoke(context)
             sys.stdout.flush()
     except typer.Exit as stop:
@@ -58,32 +55,14 @@ def _reader_left(error: Exception) -> bool:
 
 def _explain(error: Exception) -> str:
     if isinstance(error, typer.TyperException):
-        context = getattr(error, "ctx", None)
+        context = getattr(error, "ctx", None)  # only usage errors know their command
+        command = context.command_path if context else "lexspace"
         message = error.format_message()
-        return (
-            f"{message}{'.' * (message[-1:] not in '.?')} See: {context.command_path if context else 'lexspace'} --help"
-        )
+        if not message.endswith((".", "?")):
+            message += "."
+        return f"{message} See: {command} --help"
     if isinstance(error, MemoryError):
         return "there is not enough memory for this. Try a smaller input or, for a build, a lower --memory."
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
     return str(error)
-
-
-class _Messages(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        # sys.stderr is looked up each time, since a progress bar replaces it while it shows.
-        print("warning: " * (record.levelno >= logging.WARNING) + printable(record.getMessage()), file=sys.stderr)
-
-
-@contextmanager
-def _logging() -> Iterator[None]:
-    """Commands may nest, as in the demo, and each message should still appear once."""
-    handlers, level = log.handlers, log.level
-    log.handlers = [_Messages()]
-    log.setLevel(logging.INFO)
-    try:
-        yield
-    finally:
-        log.handlers = handlers
-        log.setLevel(level)

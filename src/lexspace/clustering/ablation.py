@@ -7,26 +7,30 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from lexspace.arrays import Bools, Floats
+from lexspace.arrays import Bools
 from lexspace.blas import reproducible
-from lexspace.clustering.trials import PATH_VALUES, Experiments, Variant
-from lexspace.errors import LexspaceError
+from lexspace.clustering.trials import PATH_VALUES, Experiments, Outcome, Variant
+from lexspace.errors import LexspaceError, check_at_least, check_seed
 from lexspace.formats.loading import load
 from lexspace.inputs.files import PathLike
-from lexspace.inputs.lists import read_word_list
+from lexspace.inputs.word_lists import read_word_list
+from lexspace.notes import with_notes
 from lexspace.progress import progress
 from lexspace.results import Result
 from lexspace.space.base import Space
-from lexspace.space.counted import with_counts
 from lexspace.space.recipe import Recipe, choose_recipe
 
 _RESAMPLES = 2000
+_MOST_RESAMPLED = 20_000  # words
 _SEARCH_SEEDS = 3
+_LEAST_CLASSES_TO_HOLD_OUT = 4
 _FAMILY_NAMES = {"paths": "dependency", "window": "window", "patterns": "patterns"}
 
 
 @dataclass(frozen=True, eq=False)
 class Ablation(Result):
+    main_table = "rows"
+
     rows: pl.DataFrame
     """study ("spaces", "alone", "without", "greedy", "held-out greedy", "mapping", "path values" or "cut-offs"),
     contexts, weight, variant (what sets the row apart), purity (the mean over seeds), spread (their standard
@@ -40,6 +44,7 @@ class Ablation(Result):
     hints: list[str]
 
 
+@with_notes
 @reproducible()
 def ablate(
     space: Space | PathLike,
@@ -51,28 +56,43 @@ def ablate(
     seeds: int = 10,
     seed: int = 0,
 ) -> Ablation:
-    """Which contexts and weights matter for these words, whose classes must be given. Vectors are not reduced."""
-    counted, listed = with_counts(load(space), "an ablation"), read_word_list(words)
+    """Which contexts and weights matter for a list of words. Vectors are not reduced.
+
+    Parameters
+    ----------
+    space
+        A built space, or its path.
+    words
+        Words with their known classes, as `cluster` takes them.
+    recipe, contexts, weight
+        The reference, from which each experiment differs in one thing.
+    seeds, seed
+        How many clusterings each purity is the mean of, and the seed of the first.
+
+    Returns
+    -------
+    Ablation
+
+    Examples
+    --------
+    >>> classes = {"cat": "pet", "dog": "pet", "violin": "music", "cello": "music"}
+    >>> "alone" in lexspace.ablate("starter", classes, seeds=1).rows["study"]
+    True
+    """
+    check_at_least(1, seeds, "the number of seeds")
+    check_seed(seed)
+    counted, listed = load(space).counted("an ablation"), read_word_list(words)
+    counted.repeat_notes()
     if not listed.classes or len(set(listed.classes)) < 2:
         raise LexspaceError("an ablation scores clusters, so the list needs a second column with two classes or more.")
-    if seeds < 1 or seed < 0:
-        raise LexspaceError(
-            f"an ablation needs one seed or more, and none that is negative, not {seeds} from {seed} on."
-        )
     chosen = choose_recipe(recipe or "paper", contexts, weight)
     defined = counted.counts.defined
     if contexts is None and not any(chosen.contexts in definition.presets for definition in defined):
         chosen = replace(chosen, contexts=None)
-    in_fixed_order = sorted(zip(listed.words, listed.classes, strict=True))  # the order of a list decides nothing
-    trials = Experiments(
-        counted,
-        [word for word, _ in in_fixed_order],
-        [name for _, name in in_fixed_order],
-        chosen,
-        range(seed, seed + seeds),
-    )
+    names, classes = zip(*sorted(zip(listed.words, listed.classes, strict=True)), strict=True)  # order decides nothing
+    trials = Experiments(counted, list(names), list(classes), chosen, range(seed, seed + seeds))
     base = Variant(trials.groups, chosen.weight)
-    label = chosen.contexts or ",".join(trials.groups)
+    table = _ResultTable(base, chosen.contexts or ",".join(trials.groups), len(names), seed)
 
     families = {definition.family for definition in defined}
     hints = [
@@ -80,49 +100,66 @@ def ablate(
         for family, name in _FAMILY_NAMES.items()
         if family not in families
     ]
-    everyone = np.ones(len(listed.words), bool)
-    plain = list(_studies(trials, base, families))
-    resamples = np.random.default_rng(seed).integers(
-        len(everyone), size=(_RESAMPLES, min(len(everyone), 20_000)), dtype=np.int32
-    )
-    rows = []
-
-    def add(
-        study: str, variant: Variant, note: str, right: Floats, against: Floats, shape: tuple[int | None, float]
-    ) -> None:
-        differences = right.mean(axis=0) - against.mean(axis=0)
-        low, high = np.quantile(differences[resamples].mean(axis=1), [0.025, 0.975])
-        names = label if variant.contexts == base.contexts else ",".join(variant.contexts)
-        scores = right.mean(), right.mean(axis=1).std(), *shape, differences.mean(), low, high, low > 0 or high < 0
-        rows.append((study, names, variant.weight, note, *scores))
-
-    with progress("Running the experiments", 2 * len(plain)) as advance:
-        reference = trials.run(base, everyone).right
+    everyone = np.ones(len(names), bool)
+    studies = list(_studies(trials, base, families))
+    with progress("Running the experiments", 2 * len(studies)) as advance:
+        reference = trials.run(base, everyone)
         steps = _greedy(trials, base, everyone)
-        advance(len(plain) / 2)
-        greedy = [("greedy", step, f"+ {step.contexts[-1]}") for step in steps]
-        for study, variant, note in [*plain, *greedy]:
-            outcome = trials.run(variant, everyone)
-            add(study, variant, note, outcome.right, reference, (outcome.dimensions, outcome.coverage))
+        advance(len(studies) / 2)
+        studies += [("greedy", step, f"+ {step.contexts[-1]}") for step in steps]
+        for study, variant, label in studies:
+            table.add(study, variant, label, trials.run(variant, everyone), reference)
             advance(1)
-        if trials.classes.max() >= 3:
-            # Choose on half of the classes and score on the others, then the other way round.
-            half = np.random.default_rng(seed).permutation(trials.classes.max() + 1)[trials.classes] % 2 == 0
-            picks = [(_greedy(trials, base, ~tested)[-1], tested) for tested in (half, ~half)]
-            everything = _held_out(trials, [(base, tested) for _, tested in picks])
-            add("held-out greedy", base, "all contexts", everything[0], everything[0], everything[1:])
-            picked = _held_out(trials, picks)
-            both = replace(base, contexts=(" | ".join(",".join(pick.contexts) for pick, _ in picks),))
-            add(
-                "held-out greedy", both, "chosen on the other half of the classes", picked[0], everything[0], picked[1:]
-            )
+        if len(set(classes)) >= _LEAST_CLASSES_TO_HOLD_OUT:
+            _add_held_out_selection(table, trials, base, seed)
         else:
             hints.append("Selection on held-out classes needs four classes or more, so it is left out.")
 
-    names = "study contexts weight variant purity spread dimensions coverage difference low high significant"
-    table = pl.DataFrame(rows, names.split(), orient="row").cast({"significant": pl.Boolean})
-    classes = int(trials.classes.max()) + 1
-    return Ablation(table, f"{label}, {base.weight}", len(everyone), classes, seeds, trials.missing, hints)
+    reference_name = f"{table.base_name}, {base.weight}"
+    return Ablation(table.frame(), reference_name, len(names), len(set(classes)), seeds, trials.missing, hints)
+
+
+class _ResultTable:
+    """Sets each experiment against a reference, on the same resamples of the words."""
+
+    def __init__(self, base: Variant, base_name: str, words: int, seed: int) -> None:
+        self.base, self.base_name = base, base_name
+        shape = _RESAMPLES, min(words, _MOST_RESAMPLED)
+        self._resamples = np.random.default_rng(seed).integers(words, size=shape, dtype=np.int32)
+        self._rows: list[dict[str, Any]] = []
+
+    def add(self, study: str, variant: Variant, label: str, outcome: Outcome, reference: Outcome) -> None:
+        differences = outcome.right.mean(axis=0) - reference.right.mean(axis=0)
+        low, high = np.quantile(differences[self._resamples].mean(axis=1), [0.025, 0.975])
+        row = {
+            "study": study,
+            "contexts": self.base_name if variant.contexts == self.base.contexts else ",".join(variant.contexts),
+            "weight": variant.weight,
+            "variant": label,
+            "purity": outcome.right.mean(),
+            "spread": outcome.right.mean(axis=1).std(),
+            "dimensions": outcome.dimensions,
+            "coverage": outcome.coverage,
+            "difference": differences.mean(),
+            "low": low,
+            "high": high,
+            "significant": bool(low > 0 or high < 0),
+        }
+        self._rows.append(row)
+
+    def frame(self) -> pl.DataFrame:
+        return pl.DataFrame(self._rows)
+
+
+def _add_held_out_selection(table: _ResultTable, trials: Experiments, base: Variant, seed: int) -> None:
+    """Choose contexts on half of the classes and score them on the others, then the other way round."""
+    shuffled = np.random.default_rng(seed).permutation(trials.classes.max() + 1)
+    half = shuffled[trials.classes] % 2 == 0
+    picks = [(_greedy(trials, base, ~tested)[-1], tested) for tested in (half, ~half)]
+    everything = _held_out(trials, [(base, half), (base, ~half)])
+    table.add("held-out greedy", base, "all contexts", everything, everything)
+    both = replace(base, contexts=(" | ".join(",".join(pick.contexts) for pick, _ in picks),))
+    table.add("held-out greedy", both, "chosen on the other half of the classes", _held_out(trials, picks), everything)
 
 
 def _studies(trials: Experiments, base: Variant, families: set[str]) -> Iterator[tuple[str, Variant, str]]:
@@ -159,10 +196,10 @@ def _greedy(trials: Experiments, base: Variant, words: Bools) -> list[Variant]:
         steps.append(options[purities.index(best)])
 
 
-def _held_out(trials: Experiments, folds: list[tuple[Variant, Bools]]) -> tuple[Floats, int, float]:
+def _held_out(trials: Experiments, folds: list[tuple[Variant, Bools]]) -> Outcome:
     right = np.zeros((len(trials.seeds), len(trials.classes)))
     outcomes = [(trials.run(variant, tested), tested) for variant, tested in folds]
     for outcome, tested in outcomes:
         right[:, tested] = outcome.right
     coverage = sum(outcome.coverage * tested.mean() for outcome, tested in outcomes)
-    return right, round(np.mean([outcome.dimensions for outcome, _ in outcomes])), coverage
+    return Outcome(right, round(np.mean([outcome.dimensions for outcome, _ in outcomes])), coverage)

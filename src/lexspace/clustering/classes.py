@@ -12,23 +12,26 @@ from lexspace.clustering.features import FEATURES, explain, scale_columns
 from lexspace.clustering.partition import partition
 from lexspace.clustering.rows import Rows, cluster_products
 from lexspace.clustering.scores import confusion, entropies
-from lexspace.errors import LexspaceError, examples
+from lexspace.errors import LexspaceError, check_seed, examples
 from lexspace.formats.loading import load
 from lexspace.inputs.files import PathLike
-from lexspace.inputs.lists import read_word_list
+from lexspace.inputs.word_lists import WordList, read_word_list
+from lexspace.notes import note, with_notes
 from lexspace.results import Result
-from lexspace.space.base import Space, Vectors
-from lexspace.space.imported import ImportedSpace
+from lexspace.space.base import Space
 from lexspace.space.recipe import Recipe, choose_recipe
+from lexspace.space.vectors import Vectors
 
 MOST_WORDS = 500_000
 MOST_CLUSTERS = 5000
-_MOST_BLENDED = 10_000
+_MOST_BLENDED = 10_000  # past this, the reduced vectors alone are nearly as good, and several times as quick
 _NAMED_BY = 3
 
 
 @dataclass(frozen=True, eq=False)
 class Classes(Result):
+    main_table = "words"
+
     clusters: pl.DataFrame
     """Tightest first: cluster (from 1), name (its most central words), size, isim, esim, words (most central first),
     descriptive and discriminating (lists of context, share, members: how many have it, and words: which do), x and y
@@ -50,6 +53,7 @@ class Classes(Result):
     entropy: float | None = None
 
 
+@with_notes
 @reproducible()
 def cluster(
     space: Space | PathLike,
@@ -62,46 +66,77 @@ def cluster(
     seed: int = 0,
     features: int = 5,
 ) -> Classes:
-    """Put words into `k` classes: as many as the list has, or else as many as fit best.
+    """Put words into classes, and explain each by its contexts.
 
-    `words` is a list, a mapping from word to class, a data frame or a file. For a matrix it may be left out.
+    Parameters
+    ----------
+    space
+        A `Space`, or anything that `load` takes.
+    words
+        A list, a mapping from word to known class, a data frame or a file. A file of vectors, a matrix or triples
+        can do without: all its words are clustered.
+    k
+        How many classes. By default as many as the list has, or else as many as fit best.
+    recipe, contexts, weight
+        How counts become vectors, as in `Space.most_similar`.
+    seed
+        The same seed gives the same classes.
+    features
+        How many descriptive and discriminating contexts each class shows.
+
+    Returns
+    -------
+    Classes
+
+    Examples
+    --------
+    >>> found = lexspace.cluster("starter", ["cat", "dog", "horse", "violin", "cello", "flute"], k=2)
+    >>> sorted(sorted(words) for words in found.clusters["words"].to_list())
+    [['cat', 'dog', 'horse'], ['cello', 'flute', 'violin']]
     """
-    space, chosen = load(space), choose_recipe(recipe, contexts, weight)
-    names, classes = _listed(space, words)
-    if len(names) > _MOST_BLENDED:  # the reduced vectors alone are nearly as good, and several times as quick
-        chosen = replace(chosen, first_order=0)
-    found = space.vectors(_in_fixed_order(space, names), chosen)
-    if len(found.matches) < 2:
-        lacking = f" These have none in {space.name}: {examples(found.missing)}." * bool(found.missing)
-        if any(space.lookup(found.missing)):
-            lacking += " The space has some of them, but not in the contexts of this recipe."
-        raise LexspaceError(f"clustering needs two words with vectors, not {len(found.matches)}.{lacking}")
-    if k is None and classes:
-        k = min(len(set(classes)), len(found.matches))
-    if k is not None and not 1 <= k <= min(len(found.matches), MOST_CLUSTERS):
-        raise LexspaceError(
-            f"k must be from 1 to {min(len(found.matches), MOST_CLUSTERS):,} for these words, not {k:,}."
-        )
-    if seed < 0:
-        raise LexspaceError(f"the seed cannot be negative, as {seed} is.")
-    is_cluto = isinstance(space, ImportedSpace) and found.named is not None
-    if is_cluto:  # final weights, which are clustered as CLUTO would
-        chosen = choose_recipe(recipe or "paper")
-    if chosen.scale_columns and found.named is not None and found.matrix is found.named:
-        scaled = scale_columns(found.named)
-        found = replace(found, matrix=scaled, named=scaled)
+    check_seed(seed)
+    space = load(space)
+    space.repeat_notes()
+    listed = _listed(space, words)
+    chosen = choose_recipe(recipe or space.clustering_recipe, contexts, weight)
+    found = _vectors(space, listed.words, chosen)
+    if k is None and listed.classes:
+        k = min(len(set(listed.classes)), len(found.names))
+    most = min(len(found.names), MOST_CLUSTERS)
+    if k is not None and not 1 <= k <= most:
+        raise LexspaceError(f"k must be from 1 to {most:,} for these words, not {k:,}.")
 
     rows = Rows.of(found.matrix)
     solution = partition(rows, k, chosen, np.random.default_rng(seed))
     result = _describe(found, solution.labels, rows.affinities(solution.labels), solution.parents, features)
-    place = {name: at for at, name in enumerate(names)}
+    place = {name: at for at, name in enumerate(listed.words)}
     result = replace(
         result,
         words=result.words.sort(pl.Series([place[name] for name in found.names])),
         missing=sorted(result.missing, key=place.__getitem__),
         chose_k=k is None,
     )
-    return _score(result, dict(zip(names, classes, strict=True))) if classes else result
+    if listed.classes:
+        return _score(result, dict(zip(listed.words, listed.classes, strict=True)))
+    return result
+
+
+def _vectors(space: Space, names: list[str], recipe: Recipe) -> Vectors:
+    if len(names) > _MOST_BLENDED and space.has_counts and recipe.first_order and recipe.dimensions:
+        note(f"With more than {_MOST_BLENDED:,} words, they are clustered by their reduced vectors alone.")
+        recipe = replace(recipe, first_order=0)
+    found = space.vectors(_in_fixed_order(space, names), recipe).compact()
+    if len(found.names) < 2:
+        message = f"clustering needs two words with vectors, not {len(found.names)}."
+        if found.missing:
+            message += f" These have none in {space.name}: {examples(found.missing)}."
+        if any(space.lookup(found.missing)):
+            message += " The space has some of them, but not in the contexts of this recipe."
+        raise LexspaceError(message)
+    if recipe.scale_columns and found.named is not None and found.matrix is found.named:
+        scaled = scale_columns(found.named)
+        return replace(found, matrix=scaled, named=scaled)
+    return found
 
 
 def _in_fixed_order(space: Space, names: list[str]) -> list[str]:
@@ -110,19 +145,13 @@ def _in_fixed_order(space: Space, names: list[str]) -> list[str]:
     return [name for _, name in sorted(zip(rows, names, strict=True))]
 
 
-def _listed(space: Space, words: Any) -> tuple[list[str], list[str] | None]:
-    if words is not None:
-        listed = read_word_list(words)
-        names, classes = listed.words, listed.classes
-    elif isinstance(space, ImportedSpace):
-        names, classes = list(space.keys), space.classes
-    elif getattr(space, "store", True) is None:  # triples
-        names, classes = space.all_vectors(Recipe(weight="count"), dense=False)[0], None
-    else:
+def _listed(space: Space, words: Any) -> WordList:
+    listed = space.word_list() if words is None else read_word_list(words)
+    if listed is None:
         raise LexspaceError("name the words to cluster: a file with one a line, and their classes if you know them.")
-    if len(names) > MOST_WORDS:
-        raise LexspaceError(f"{len(names):,} words are more than the {MOST_WORDS:,} that can be clustered.")
-    return names, classes
+    if len(listed.words) > MOST_WORDS:
+        raise LexspaceError(f"{len(listed.words):,} words are more than the {MOST_WORDS:,} that can be clustered.")
+    return listed
 
 
 def _describe(found: Vectors, labels: Ints, affinities: Floats, parents: list[int], features: int) -> Classes:
@@ -164,14 +193,14 @@ def _describe(found: Vectors, labels: Ints, affinities: Floats, parents: list[in
     )
     tree = pl.DataFrame({"parent": numbers[np.array(parents, int)], "child": numbers[1:]})
     return Classes(
-        clusters,
-        words,
-        tree,
-        found.missing,
-        found.approximate,
-        float(np.sqrt(squares).sum()),
-        False,
-        explained is not unexplained,
+        clusters=clusters,
+        words=words,
+        tree=tree,
+        missing=found.missing,
+        approximate=found.approximate,
+        i2=float(np.sqrt(squares).sum()),
+        chose_k=False,
+        explained=found.named is not None,
     )
 
 
@@ -197,6 +226,10 @@ def _score(result: Classes, class_of: dict[str, str]) -> Classes:
         pl.Series("class", names)[commonest], purity=right / sizes, entropy=entropy, misplaced=misplaced
     )
     return replace(
-        result, clusters=clusters, words=words, purity=float(right.sum() / len(class_of)),
-        purity_found=float(right.sum() / len(labels)), entropy=float(entropy @ sizes / len(labels)),
-    )  # fmt: skip
+        result,
+        clusters=clusters,
+        words=words,
+        purity=float(right.sum() / len(class_of)),
+        purity_found=float(right.sum() / len(labels)),
+        entropy=float(entropy @ sizes / len(labels)),
+    )

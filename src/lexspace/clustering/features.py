@@ -7,7 +7,7 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from lexspace.arrays import Floats, Ints, largest, unit_rows
-from lexspace.space.base import Vectors
+from lexspace.space.vectors import Vectors
 
 FEATURES = pl.List(
     pl.Struct({"context": pl.String, "share": pl.Float64, "members": pl.Int64, "words": pl.List(pl.String)})

@@ -8,17 +8,21 @@ import numpy as np
 from lexspace.arrays import Floats, Ints
 from lexspace.clustering.bisection import Solution, bisections, refined, repeated_bisection
 from lexspace.clustering.rows import Rows, cluster_products
+from lexspace.notes import note
 from lexspace.space.recipe import Recipe
 
 _MOST_VOTED_ROWS = 2000
 _VOTES = 30_000  # restarts times rows
 _MOST_SAMPLED_ROWS = 3000
 _MOST_CHOSEN = 200
-_SLACK = 0.05
+_SILHOUETTE_TOLERANCE = 0.05
+_PATIENCE = 10  # further values of k, past twice the best so far
 
 
 def partition(rows: Rows, k: int | None, recipe: Recipe, random: np.random.Generator) -> Solution:
     small = len(rows) <= _MOST_VOTED_ROWS
+    if not small and (recipe.centre or recipe.restarts > 1):
+        note(f"With more than {_MOST_VOTED_ROWS:,} words, they are clustered once, without centring or voting.")
     k = k or _choose_k(rows, random)
     if recipe.centre and small:
         rows = rows.centred()
@@ -43,15 +47,17 @@ def _with_tree(rows: Rows, labels: Ints, random: np.random.Generator) -> Solutio
 def _choose_k(rows: Rows, random: np.random.Generator) -> int:
     """The fewest clusters whose silhouette is nearly the widest. The widest itself tends to split classes."""
     if len(rows) > _MOST_SAMPLED_ROWS:
+        note(f"The number of classes was chosen on a sample of {_MOST_SAMPLED_ROWS:,} words.")
         rows = rows.subset(np.sort(random.choice(len(rows), _MOST_SAMPLED_ROWS, replace=False)))
     rows = rows.centred()
     widths: list[float] = []
     for labels, parents in islice(bisections(rows, random), 1, max(2, min(len(rows) // 2, _MOST_CHOSEN))):
         labels = refined(rows, labels, parents, random).labels
         widths.append(_silhouette(rows.affinities(labels), labels))
-        if len(widths) > 2 * np.argmax(widths) + 10:
+        if len(widths) > 2 * np.argmax(widths) + _PATIENCE:
             break
-    return int(np.argmax(np.array(widths) >= max(widths) - _SLACK * abs(max(widths)))) + 2
+    wide_enough = max(widths) - _SILHOUETTE_TOLERANCE * abs(max(widths))
+    return next(k for k, width in enumerate(widths, 2) if width >= wide_enough)
 
 
 def _silhouette(affinities: Floats, labels: Ints) -> float:
@@ -61,4 +67,5 @@ def _silhouette(affinities: Floats, labels: Ints) -> float:
     means = affinities / sizes
     means[own] = -np.inf
     nearest = 1 - means.max(axis=1)
-    return float(np.mean((sizes[labels] > 1) * (nearest - within) / np.maximum(np.maximum(within, nearest), 1e-6)))
+    widths = (nearest - within) / np.maximum(np.maximum(within, nearest), 1e-6)
+    return float(np.where(sizes[labels] > 1, widths, 0).mean())

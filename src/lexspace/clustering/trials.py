@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexspace.arrays import Bools, Floats, Ints, largest
+from lexspace.arrays import Bools, Floats, Ints, largest, used_columns
 from lexspace.clustering.bisection import repeated_bisection
 from lexspace.clustering.features import scale_columns
 from lexspace.clustering.rows import Rows
 from lexspace.clustering.scores import in_majority
 from lexspace.errors import LexspaceError, examples
+from lexspace.space.cells import Cells
 from lexspace.space.counted import CountSpace
-from lexspace.space.counts import Cells
 from lexspace.space.recipe import Recipe
 from lexspace.space.relations import FAMILIES
 from lexspace.space.weights import WEIGHTS, Contingency
@@ -67,8 +67,12 @@ class Experiments:
 
     def _run(self, variant: Variant, words: Ints, classes: Ints, seeds: range) -> Outcome:
         known = np.argsort(words, kind="stable")[np.count_nonzero(words < 0) :]
-        kept, matrix, _ = self._weighted(variant, words[known]).compact()
-        found, right = known[kept], np.zeros((len(seeds), len(words)))
+        cells = self._weighted(variant, words[known])
+        has_vector = cells.is_filled(len(known))
+        width = max(self.counts.width, len(self.counts.vocabulary) + 1)
+        matrix, _ = used_columns(cells.matrix(len(known), width)[has_vector])
+        found = known[has_vector]
+        right = np.zeros((len(seeds), len(words)))
         if len(found):
             rows = Rows.of(scale_columns(matrix) if self.recipe.scale_columns else matrix)
             k = min(len(np.unique(classes)), len(found))
@@ -89,7 +93,8 @@ class Experiments:
             return self._lexical(cells, table, words, chosen, variant.weight)
         keep = table.column >= variant.least
         if variant.dropped:
-            totals = sum(own * 1.0 for own in counts.totals_of(words)) * chosen[counts.column_relations]
+            by_class = [counts.totals[word_class] for word_class in np.unique(counts.vocabulary.classes(words))]
+            totals = np.where(chosen[counts.column_relations], np.sum(by_class, axis=0, dtype=float), 0)
             keep &= ~np.isin(cells.columns, largest(totals, variant.dropped))
         return counts.usable(cells._replace(values=WEIGHTS[variant.weight](table) * keep), table)
 

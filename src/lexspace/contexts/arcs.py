@@ -1,17 +1,32 @@
-"""An arc is one occurrence of a context, in 64 bits: the target token, the relation, and the way to the collocate."""
+"""An arc is one occurrence of a context, in 64 bits: the target token, the relation, and the way to the collocate.
 
-import numpy as np
+These functions take arrays and single numbers alike, so a kernel can compile them as its helpers.
+"""
 
-from lexspace.arrays import Ints
+from typing import Any
 
-MOST_RELATIONS = 1 << 16
+_TARGET_SHIFT = 32
+RELATION_BITS = 16
+_OFFSET_BITS = 16  # the collocate's place less the target's, in two's complement
+_OFFSET_MASK = (1 << _OFFSET_BITS) - 1
+_OFFSET_SIGN = 1 << (_OFFSET_BITS - 1)
+
+MOST_RELATIONS = 1 << RELATION_BITS
 
 
-def pack(targets: Ints, relation: int, collocates: Ints) -> Ints:
-    return targets << 32 | relation << 16 | (collocates - targets) & 0xFFFF
+def pack(target: Any, relation: Any, collocate: Any) -> Any:
+    """Arcs sort by their target, and then by their relation."""
+    return (target << _TARGET_SHIFT) | (relation << _OFFSET_BITS) | ((collocate - target) & _OFFSET_MASK)
 
 
-def unpack(arcs: Ints) -> tuple[Ints, Ints, Ints]:
-    """Target tokens, relations and collocate tokens."""
-    targets = arcs >> 32
-    return targets, arcs >> 16 & 0xFFFF, targets + arcs.astype(np.int16)
+def target_of(arc: Any) -> Any:
+    return arc >> _TARGET_SHIFT
+
+
+def relation_of(arc: Any) -> Any:
+    return (arc >> _OFFSET_BITS) & (MOST_RELATIONS - 1)
+
+
+def collocate_of(arc: Any) -> Any:
+    offset = ((arc & _OFFSET_MASK) ^ _OFFSET_SIGN) - _OFFSET_SIGN
+    return (arc >> _TARGET_SHIFT) + offset

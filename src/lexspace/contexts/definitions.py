@@ -1,14 +1,16 @@
 """The small language in which contexts are defined. It is described in docs/contexts.md."""
 
+import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from lexspace.corpus.tags import NOUN, PROPN, PUNCT, UPOS
+from lexspace.corpus.tags import ADJ, ADV, NOUN, PROPN, PUNCT, UPOS, VERB, pos_set
 from lexspace.errors import LexspaceError, at_line
-from lexspace.inputs.files import PathLike, reading
+from lexspace.inputs.decoding import decode
+from lexspace.inputs.files import PathLike, read_whole
 
 LABELS = ("subj", "obj", "iobj", "amod", "advmod", "gen", "compound", "conj", "appos", "pred", "comp", "prep", "edge")
 PRESETS = ("syntax", "paper", "window", "patterns", "edges")
@@ -18,10 +20,11 @@ WIDEST_WINDOW = 50
 MOST_DEFINITIONS = 1000
 
 _MARKED = ("prep", "edge")
-_CLASSES = {tag: 1 << pos for pos, tag in enumerate(UPOS)} | {
-    "NOUN": 1 << NOUN | 1 << PROPN,
-    "OPEN": 0b11111,
-    "ANY": (1 << len(UPOS)) - 1 - (1 << PUNCT),
+_LARGEST_FILE = 1 << 20
+_CLASSES = {tag: pos_set(pos) for pos, tag in enumerate(UPOS)} | {
+    "NOUN": pos_set(NOUN, PROPN),
+    "OPEN": pos_set(NOUN, PROPN, VERB, ADJ, ADV),
+    "ANY": pos_set(*range(len(UPOS))) - pos_set(PUNCT),
 }
 _DEFINITION = re.compile(r"([\w.{}-]+)\s*:([^;]*)(?:;(.*))?")
 
@@ -57,7 +60,9 @@ class Definition:
 
     @property
     def family(self) -> str:
-        return "paths" if self.steps else "window" if self.window else "patterns"
+        if self.steps:
+            return "paths"
+        return "window" if self.window else "patterns"
 
     @property
     def kept_step(self) -> int:
@@ -68,16 +73,12 @@ class Definition:
 
 def read_definitions(sources: PathLike | Iterable[PathLike]) -> list[Definition]:
     """The definitions of presets or files. A string may hold several, parted by commas."""
-    names: list[str] = []
-    for source in [sources] if isinstance(sources, str) or not isinstance(sources, Iterable) else sources:
-        whole = not isinstance(source, str) or Path(source).is_file()
-        names += [str(source)] if whole else [name.strip() for name in str(source).split(",") if name.strip()]
     definitions: dict[str, Definition] = {}
-    for name in names:
-        for definition in _read(name):
+    for source in _split_sources(sources):
+        for definition in _read(source):
             known = definitions.setdefault(definition.name, definition)
             if replace(known, presets=(), hidden=False) != replace(definition, presets=(), hidden=False):
-                raise LexspaceError(f"{name} gives the relation {definition.name!r} a second meaning. Rename it.")
+                raise LexspaceError(f"{source} gives the relation {definition.name!r} a second meaning. Rename it.")
             presets = tuple(sorted({*known.presets, *definition.presets}))
             definitions[known.name] = replace(known, presets=presets, hidden=known.hidden or definition.hidden)
     if not definitions:
@@ -85,39 +86,46 @@ def read_definitions(sources: PathLike | Iterable[PathLike]) -> list[Definition]
     return list(definitions.values())
 
 
+def _split_sources(sources: PathLike | Iterable[PathLike]) -> list[str]:
+    names: list[str] = []
+    for source in [sources] if isinstance(sources, str | os.PathLike) else sources:
+        if isinstance(source, str) and not Path(source).is_file():
+            names += filter(None, map(str.strip, source.split(",")))
+        else:
+            names.append(str(source))
+    return names
+
+
 def _read(source: str) -> list[Definition]:
-    path = (
-        Path(__file__).with_name("presets") / f"{source.lower()}.paths" if source.lower() in PRESETS else Path(source)
-    )
+    is_preset = source.lower() in PRESETS
+    path = Path(__file__).with_name("presets") / f"{source.lower()}.paths" if is_preset else Path(source)
     if not path.is_file():
         raise LexspaceError(f"--contexts {source!r} is neither a file nor a preset ({', '.join(PRESETS)}).")
-    with reading(path) as file:
-        raw = file.read(1 << 20)
-        if file.read(1):
-            raise LexspaceError(f"{path} is larger than 1 MB, the limit for a contexts file.")
-    try:
-        lines = raw.decode("utf-8-sig").splitlines()
-    except UnicodeDecodeError as error:
-        raise at_line(path, raw.count(b"\n", 0, error.start) + 1, "the text is not UTF-8. Save it as UTF-8.") from None
+    text = decode(read_whole(path, _LARGEST_FILE, "a contexts file"), path)
 
     definitions: list[Definition] = []
     context = ""
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(text.splitlines(), 1):
         line = re.split(r"(?:^|\s)#", line)[0].strip()
         try:
             if section := re.fullmatch(r"\[\s*([\w.-]+)\s*\]", line):
                 context = section[1]
             elif found := _DEFINITION.fullmatch(line):
-                definitions.append(_define(found[1], found[2], (found[3] or found[1]).strip(), context))
+                name, body, heading = found.groups()
+                definitions.append(_define(name, body, (heading or name).strip(), context))
             elif line:
                 definitions = _directive(line.split(), definitions)
-            if len({definition.name for definition in definitions}) < len(definitions):
-                raise LexspaceError("a relation of this name is defined above.")
-            if len(definitions) > MOST_DEFINITIONS:
-                raise LexspaceError(f"a file may define {MOST_DEFINITIONS:,} relations at most.")
+            _check_so_far(definitions)
         except LexspaceError as error:
             raise at_line(path, number, str(error)) from None
     return [replace(definition, presets=tuple(sorted({*definition.presets, path.stem}))) for definition in definitions]
+
+
+def _check_so_far(definitions: list[Definition]) -> None:
+    if len({definition.name for definition in definitions}) < len(definitions):
+        raise LexspaceError("a relation of this name is defined above.")
+    if len(definitions) > MOST_DEFINITIONS:
+        raise LexspaceError(f"a file may define {MOST_DEFINITIONS:,} relations at most.")
 
 
 def _directive(words: list[str], definitions: list[Definition]) -> list[Definition]:
@@ -126,9 +134,11 @@ def _directive(words: list[str], definitions: list[Definition]) -> list[Definiti
             raise LexspaceError(f"`include` takes one of the presets: {', '.join(PRESETS)}.")
         return definitions + _read(words[1])
     if words[0] == "hide":
-        if unknown := set(words[1:]).difference(*({d.name, d.context} for d in definitions)):
+        hidden = set(words[1:])
+        known = {name for definition in definitions for name in (definition.name, definition.context)}
+        if unknown := hidden - known:
             raise LexspaceError(f"{min(unknown)!r} is not defined above, so it cannot be hidden.")
-        return [replace(d, hidden=True) if {d.name, d.context} & set(words[1:]) else d for d in definitions]
+        return [replace(own, hidden=True) if hidden & {own.name, own.context} else own for own in definitions]
     raise LexspaceError("expected a definition such as `object_of: NOUN <obj VERB`.")
 
 
@@ -138,18 +148,27 @@ def _define(name: str, body: str, heading: str, context: str) -> Definition:
     if "[" in body or '"' in body:
         definition = _pattern(blank, terms)
     elif len(terms) == 3 and terms[1].startswith("~"):
-        if not (re.fullmatch(r"~[0-9]{1,3}", terms[1]) and 1 <= int(terms[1][1:]) <= WIDEST_WINDOW):
-            raise LexspaceError(f"a window is written ~1 to ~{WIDEST_WINDOW}, not {terms[1]}.")
-        definition = replace(blank, pos=_pos(terms[0]), window=int(terms[1][1:]), slots=(Slot(0, (), _pos(terms[2])),))
-    elif len(terms) < 3 or len(terms) % 2 == 0:
-        raise LexspaceError("a path is a part of speech, then an edge and a part of speech for each step.")
-    elif len(terms) // 2 > LONGEST_PATH:
-        raise LexspaceError(f"a path may have {LONGEST_PATH} steps at most, not {len(terms) // 2:,}.")
+        definition = _window(blank, *terms)
     else:
-        definition = replace(blank, pos=_pos(terms[0]), steps=tuple(map(_step, terms[1::2], terms[2::2])))
+        definition = _path(blank, terms)
     if re.search("[{}]", name.replace("{}", "", 1)) or ("{}" in name and definition.kept_step < 0):
         raise LexspaceError("a name may hold one {}, for the preposition of a `prep` step or the label of an `edge`.")
     return definition
+
+
+def _window(blank: Definition, target: str, width: str, collocate: str) -> Definition:
+    if not re.fullmatch(r"~[0-9]{1,3}", width) or int(width[1:]) not in range(1, WIDEST_WINDOW + 1):
+        raise LexspaceError(f"a window is written ~1 to ~{WIDEST_WINDOW}, not {width}.")
+    return replace(blank, pos=_pos(target), window=int(width[1:]), slots=(Slot(0, (), _pos(collocate)),))
+
+
+def _path(blank: Definition, terms: list[str]) -> Definition:
+    if len(terms) < 3 or len(terms) % 2 == 0:
+        raise LexspaceError("a path is a part of speech, then an edge and a part of speech for each step.")
+    edges, reached = terms[1::2], terms[2::2]
+    if len(edges) > LONGEST_PATH:
+        raise LexspaceError(f"a path may have {LONGEST_PATH} steps at most, not {len(edges):,}.")
+    return replace(blank, pos=_pos(terms[0]), steps=tuple(map(_step, edges, reached)))
 
 
 def _step(edge: str, reached: str) -> Step:
@@ -170,14 +189,14 @@ def _pattern(blank: Definition, terms: list[str]) -> Definition:
             f"a pattern has one [TARGET], one collocate's part of speech, and quoted words: {LONGEST_PATTERN} in all "
             'at most, as in "the" ADJ [NOUN] "is|was".'
         )
-    slots = [
-        Slot(at - targets[0], tuple(term[1:-1].lower().split("|")), 0)
-        if quoted[at]
-        else Slot(at - targets[0], (), _pos(term))
-        for at, term in enumerate(terms)
-        if at != targets[0]
-    ]
-    return replace(blank, pos=_pos(terms[targets[0]][1:-1]), slots=tuple(slots))
+    (target,) = targets
+    slots = []
+    for at, term in enumerate(terms):
+        if quoted[at]:
+            slots.append(Slot(at - target, tuple(term[1:-1].lower().split("|")), 0))
+        elif at != target:
+            slots.append(Slot(at - target, (), _pos(term)))
+    return replace(blank, pos=_pos(terms[target][1:-1]), slots=tuple(slots))
 
 
 def _pos(term: str) -> int:

@@ -11,9 +11,11 @@ from lexspace.contexts import schemes
 from lexspace.contexts.arcs import MOST_RELATIONS
 from lexspace.contexts.definitions import Definition
 from lexspace.contexts.graph import EDGE, PREP, UNUSED, Edges, graph_edges
+from lexspace.contexts.names import NameList
 from lexspace.contexts.paths import walk_paths
 from lexspace.contexts.surface import pattern_arcs, window_arcs
-from lexspace.contexts.units import NameList, Units, join_units
+from lexspace.contexts.tree import content_tree
+from lexspace.contexts.units import Units, join_units
 from lexspace.corpus.batch import Batch
 from lexspace.errors import LexspaceError
 
@@ -32,25 +34,25 @@ def extract(batch: Batch, definitions: Sequence[Definition], names: NameList) ->
     roles = schemes.roles(batch.labels)[batch.label_ids]
     traits = schemes.traits(batch.types)[batch.type_ids]
     units = join_units(batch, roles, traits, names)
-    paths = [number for number, definition in enumerate(definitions) if definition.steps]
     labels = {step.label for definition in definitions for step in definition.steps}
-    edges, markers = _edges(batch, units, roles, traits, labels) if paths else (None, [])
+    edges, markers = _edges(batch, units, roles, traits, "edge" in labels) if labels else (None, [])
     check_relation_count(definitions, markers)
 
     relations: list[tuple[int, str]] = []
-    firsts = []
+    found, paths, path_relations = [], [], []
     for number, definition in enumerate(definitions):
-        firsts.append(len(relations))
+        if definition.steps:
+            paths.append(definition)
+            path_relations.append(len(relations))
+        elif definition.window:
+            found.append(window_arcs(definition, len(relations), batch, units))
+        else:
+            found.append(pattern_arcs(definition, len(relations), batch, units))
         relations += [(number, marker) for marker in (markers if definition.kept_step >= 0 else [""])]
-
-    found = [
-        (window_arcs if definition.window else pattern_arcs)(definition, first, batch, units)
-        for definition, first in zip(definitions, firsts, strict=True)
-        if not definition.steps
-    ]
     if edges is not None:
-        found.append(walk_paths([definitions[n] for n in paths], [firsts[n] for n in paths], markers, edges, units.pos))
-    return Extraction(units, found[0] if len(found) == 1 else np.concatenate(found), relations, markers)
+        found.append(walk_paths(paths, path_relations, markers, edges, units.pos))
+    arcs = found[0] if len(found) == 1 else np.concatenate(found)
+    return Extraction(units, arcs, relations, markers)
 
 
 def check_relation_count(definitions: Sequence[Definition], markers: Collection[str]) -> None:
@@ -63,30 +65,40 @@ def check_relation_count(definitions: Sequence[Definition], markers: Collection[
         )
 
 
-def _edges(batch: Batch, units: Units, roles: Bytes, traits: Ints, labels: set[str]) -> tuple[Edges, list[str]]:
-    """The graph, with its markers numbered."""
-    edges = graph_edges(batch.bounds, batch.heads, roles, units.pos, traits, units.owners)
+def _edges(batch: Batch, units: Units, roles: Bytes, traits: Ints, with_given: bool) -> tuple[Edges, list[str]]:
+    """The graph, with its markers numbered, and `with_given` the corpus's own edges too."""
+    edges = graph_edges(batch.bounds, content_tree(batch.bounds, batch.heads, roles, units.pos, traits, units.owners))
     marked = np.flatnonzero(edges.labels == PREP)
-    tokens = edges.markers[marked]
-    codes = 2 * batch.type_ids[tokens] + (tokens == edges.dependents[marked])
-    used = np.flatnonzero(np.bincount(codes))
-    case = pl.col("feats").str.extract(r"Case=(\w+)")
-    spelt = batch.types[used >> 1].select(pl.when(pl.Series(used & 1 == 1)).then(case).otherwise("lemma")).to_series()
-    spellings = spelt.str.normalize("NFC").str.to_lowercase().to_list()
-    spellings = [None if by_case and s in _CORE_CASES else s for s, by_case in zip(spellings, used & 1, strict=True)]
-
-    markers = sorted({*filter(None, spellings), *(batch.labels if "edge" in labels else ())})
+    kinds, spellings = _marker_spellings(batch, edges.markers[marked], edges.dependents[marked])
+    markers = sorted({*filter(None, spellings), *(batch.labels if with_given else ())})
     numbers = {marker: number for number, marker in enumerate(markers)}
-    of_code = np.zeros(2 * batch.types.height, np.int32)
-    of_code[used] = [numbers.get(spelling, -1) for spelling in spellings]
-    edges.markers[marked] = of_code[codes]
+    edges.markers[marked] = np.array([numbers.get(spelling or "", -1) for spelling in spellings], np.int32)[kinds]
     # A bare noun phrase without a telling case ("last week") is no prepositional one: no path follows its edge.
-    edges.labels[marked[of_code[codes] < 0]] = UNUSED
-
-    if "edge" in labels:
-        dependents = np.flatnonzero((batch.heads >= 0) & (units.owners == np.arange(len(batch.heads))))
-        dependents = dependents[units.owners[batch.heads[dependents]] != dependents]
-        given = np.array([numbers[label] for label in batch.labels])[batch.label_ids[dependents]]
-        raw = units.owners[batch.heads[dependents]], dependents, np.full(len(dependents), EDGE), given
-        edges = Edges(*(np.concatenate([old, new.astype(old.dtype)]) for old, new in zip(edges, raw, strict=True)))
+    edges.labels[marked[edges.markers[marked] < 0]] = UNUSED
+    if with_given:
+        given = _given_edges(batch, units, np.array([numbers[label] for label in batch.labels]))
+        edges = Edges(*(np.concatenate([old, new.astype(old.dtype)]) for old, new in zip(edges, given, strict=True)))
     return edges, markers
+
+
+def _marker_spellings(batch: Batch, tokens: Ints, dependents: Ints) -> tuple[Ints, list[str | None]]:
+    """The kind of each marker, and each kind's spelling: a preposition's lemma, or a dependent's oblique case."""
+    codes = 2 * batch.type_ids[tokens] + (tokens == dependents)
+    is_used = np.bincount(codes) > 0
+    types, by_case = np.divmod(np.flatnonzero(is_used), 2)
+    case = pl.col("feats").str.extract(r"Case=(\w+)").str.to_lowercase()
+    oblique_case = pl.when(~case.is_in(_CORE_CASES)).then(case)
+    lemma = pl.col("lemma").str.normalize("NFC").str.to_lowercase()
+    spellings = batch.types[types].select(pl.when(pl.Series(by_case == 1)).then(oblique_case).otherwise(lemma))
+    return (np.cumsum(is_used) - 1)[codes], spellings.to_series().to_list()
+
+
+def _given_edges(batch: Batch, units: Units, marker_of_label: Ints) -> Edges:
+    dependents = np.flatnonzero((batch.heads >= 0) & units.holds_word)
+    dependents = dependents[units.owners[batch.heads[dependents]] != dependents]
+    return Edges(
+        heads=units.owners[batch.heads[dependents]],
+        dependents=dependents,
+        labels=np.full(len(dependents), EDGE, np.uint8),
+        markers=marker_of_label[batch.label_ids[dependents]],
+    )

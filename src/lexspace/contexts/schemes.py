@@ -59,8 +59,14 @@ _ROLES = {label: role for role, labels in _LABELS.items() for label in labels.sp
 
 def roles(labels: list[str]) -> Ints:
     """Each label's role. A subtype without a role of its own has that of its main label."""
-    spellings = ((label, label.lower(), label.lower().partition(":")[0]) for label in labels)
-    return np.array([next((_ROLES[s] for s in tried if s in _ROLES), UNKNOWN) for tried in spellings], np.uint8)
+    return np.array(list(map(_role, labels)), np.uint8)
+
+
+def _role(label: str) -> int:
+    for spelling in (label, label.lower(), label.lower().partition(":")[0]):
+        if spelling in _ROLES:
+            return _ROLES[spelling]
+    return UNKNOWN
 
 
 def traits(types: pl.DataFrame) -> Ints:
@@ -81,5 +87,5 @@ def traits(types: pl.DataFrame) -> Ints:
         HAS_CASE: feats.str.contains("Case=", literal=True),
         IS_HYPHEN: lemma == "-",
     }
-    bits = pl.sum_horizontal(test.cast(pl.UInt16) * bit for bit, test in tests.items())
+    bits = pl.sum_horizontal(pl.when(test).then(bit).otherwise(0) for bit, test in tests.items())
     return types.select(bits.cast(pl.UInt16)).to_series().to_numpy(writable=True)

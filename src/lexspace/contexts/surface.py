@@ -2,30 +2,34 @@
 
 import numpy as np
 
-from lexspace.arrays import Bytes, Ints
-from lexspace.compiled import kernel
+from lexspace.arrays import Bools, Ints
+from lexspace.compiled import helper, kernel
 from lexspace.contexts.arcs import pack
 from lexspace.contexts.definitions import Definition
 from lexspace.contexts.units import Units
 from lexspace.corpus.batch import Batch
-from lexspace.corpus.tags import PUNCT
+from lexspace.corpus.tags import PUNCT, is_among
+
+_pack = helper(pack)
 
 
 def window_arcs(definition: Definition, relation: int, batch: Batch, units: Units) -> Ints:
     """Stop words take up room in the window, but are not counted. Punctuation does neither."""
-    is_word = (units.owners == np.arange(len(units.owners), dtype=np.int32)) & (units.pos != PUNCT)
-    bits = np.left_shift(1, units.pos, dtype=np.int32)
-    tokens = np.flatnonzero(is_word & (bits & (definition.pos | definition.slots[0].pos) != 0))
+    takes_room = units.holds_word & (units.pos != PUNCT)
+    is_target = is_among(units.pos, definition.pos)
+    is_collocate = is_among(units.pos, definition.slots[0].pos)
+    tokens = np.flatnonzero(takes_room & (is_target | is_collocate))
+    # Each sentence starts a whole window after the last, which keeps them apart.
     sentences = np.repeat(np.arange(len(batch.bounds) - 1), np.diff(np.searchsorted(tokens, batch.bounds)))
-    places = np.cumsum(is_word, dtype=np.int32)[tokens] + sentences * definition.window
+    places = np.cumsum(takes_room, dtype=np.int32)[tokens] + sentences * definition.window
     arcs = np.empty(2 * definition.window * len(tokens) + 1, np.int64)
-    masks = definition.pos, definition.slots[0].pos
-    return arcs[: _pair(tokens, places, units.pos[tokens], definition.window, *masks, relation, arcs)]
+    count = _pair(tokens, places, is_target[tokens], is_collocate[tokens], definition.window, relation, arcs)
+    return arcs[:count]
 
 
 @kernel
 def _pair(
-    tokens: Ints, places: Ints, pos: Bytes, width: int, targets: int, ends: int, relation: int, arcs: Ints
+    tokens: Ints, places: Ints, is_target: Bools, is_collocate: Bools, width: int, relation: int, arcs: Ints
 ) -> int:
     count = first = stop = 0
     for here in range(len(tokens)):
@@ -33,28 +37,33 @@ def _pair(
             first += 1
         while stop < len(tokens) and places[stop] <= places[here] + width:
             stop += 1
-        if targets >> pos[here] & 1:
+        if is_target[here]:
             for there in range(first, stop):
-                arcs[count] = tokens[here] << 32 | relation << 16 | (tokens[there] - tokens[here]) & 0xFFFF
-                count += (there != here) & ends >> pos[there]
+                if there != here and is_collocate[there]:
+                    arcs[count] = _pack(tokens[here], relation, tokens[there])
+                    count += 1
     return count
 
 
 def pattern_arcs(definition: Definition, relation: int, batch: Batch, units: Units) -> Ints:
-    tokens = np.flatnonzero(units.owners == np.arange(len(units.owners), dtype=np.int32))
-    bits = np.left_shift(1, units.pos[tokens], dtype=np.int32)
-    reach = [0, *(slot.offset for slot in definition.slots)]
-    found = np.flatnonzero(bits & definition.pos)
-    found = found[(found + min(reach) >= 0) & (found + max(reach) < len(tokens))]
+    tokens = np.flatnonzero(units.holds_word)
+    offsets = [0, *(slot.offset for slot in definition.slots)]
+    before, after = min(offsets), max(offsets)
+    targets = np.flatnonzero(is_among(units.pos[tokens], definition.pos))
+    targets = targets[(targets + before >= 0) & (targets + after < len(tokens))]
+
     forms = batch.types["form"].str.to_lowercase()
     for slot in definition.slots:
+        in_slot = tokens[targets + slot.offset]
         if slot.forms:
             fits = np.zeros(len(units.type_pos), bool)  # a joined word never stands for a quoted one
             fits[: len(forms)] = forms.is_in(slot.forms).to_numpy()
-            found = found[fits[units.type_ids[tokens[found + slot.offset]]]]
+            targets = targets[fits[units.type_ids[in_slot]]]
         else:
-            found = found[bits[found + slot.offset] & slot.pos != 0]
-    first, last = (np.searchsorted(batch.bounds, tokens[found + end(reach)], "right") for end in (min, max))
-    found = found[first == last]
+            targets = targets[is_among(units.pos[in_slot], slot.pos)]
+
+    first_sentence = np.searchsorted(batch.bounds, tokens[targets + before], "right")
+    last_sentence = np.searchsorted(batch.bounds, tokens[targets + after], "right")
+    targets = targets[first_sentence == last_sentence]
     collocate = next(slot.offset for slot in definition.slots if not slot.forms)
-    return pack(tokens[found], relation, tokens[found + collocate])
+    return pack(tokens[targets], relation, tokens[targets + collocate])

@@ -6,11 +6,14 @@ import numpy as np
 
 from lexspace.arrays import Bytes, Ints
 from lexspace.compiled import helper, kernel
-from lexspace.corpus.machine import PADDING, eight_bytes, lowest_bit, places_of
+from lexspace.corpus.machine import PADDING, WINDOW, eight_bytes, lowest_bit, places_of
+from lexspace.strings import NEWLINE
 
 FULL = -1
-_MIX = np.uint64(0x9E3779B97F4A7C15)
+_MIX = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio, as in Fibonacci hashing
 _ALL = np.uint64(0xFFFFFFFFFFFFFFFF)
+_HALF, _LOW_HALF = np.uint64(32), np.uint64(0xFFFFFFFF)
+_GROWTH = 3
 
 
 class Strings(NamedTuple):
@@ -37,13 +40,16 @@ class Interner:
     def __init__(self) -> None:
         self.strings = Strings.with_room(0, 0)
 
+    def __len__(self) -> int:
+        return int(self.strings.used[0])
+
     def add(self, text: Bytes) -> Ints:
         """The number of each line of `text`."""
-        lines, known = int(np.count_nonzero(text == 10)), self.strings.text()
-        count, size = int(self.strings.used[0] + lines), len(known) + len(text)
+        lines, known, known_lines = int(np.count_nonzero(text == NEWLINE)), self.strings.text(), len(self)
+        count, size = known_lines + lines, len(known) + len(text)
         if count >= len(self.strings.starts) or size + PADDING > len(self.strings.pool):
-            self.strings = Strings.with_room(count, 3 * size)
-            self._add(known, int(np.count_nonzero(known == 10)))
+            self.strings = Strings.with_room(count, _GROWTH * size)
+            self._add(known, known_lines)
         return self._add(text, lines)
 
     def _add(self, text: Bytes, lines: int) -> Ints:
@@ -55,41 +61,53 @@ class Interner:
 @helper
 def intern(table: Strings, data: Bytes, start: int, stop: int) -> int:
     """The number of `data[start:stop]`, or FULL."""
-    slots, starts, pool, used = table
     size = stop - start
-    whole = size & ~7
-    tail_mask = ~(_ALL << np.uint64(8 * (size & 7)))
-    tail = eight_bytes(data, start + whole) & tail_mask
-    code = (tail + np.uint64(size)) * _MIX
-    for at in range(0, whole, 8):
-        code = (code ^ (code >> np.uint64(29)) ^ eight_bytes(data, start + at)) * _MIX
-    code = ((code ^ (code >> np.uint64(32))) * _MIX) >> np.uint64(32)
+    code = _hash(data, start, size)
+    last_slot = np.uint64(len(table.slots) - 1)
+    slot = code & last_slot
+    while table.slots[slot]:
+        if table.slots[slot] >> _HALF == code:
+            number: Any = np.int64(table.slots[slot] & _LOW_HALF) - 1
+            home = table.starts[number]
+            if table.starts[number + 1] - home == size + 1 and _are_equal(table.pool, home, data, start, size):
+                return number
+        slot = (slot + np.uint64(1)) & last_slot
 
-    last = np.uint64(len(slots) - 1)
-    slot = code & last
-    while slots[slot]:
-        if slots[slot] >> np.uint64(32) == code:
-            number: Any = np.int64(slots[slot] & np.uint64(0xFFFFFFFF)) - 1
-            home = starts[number]
-            if starts[number + 1] - home == size + 1:
-                difference = (eight_bytes(pool, home + whole) & tail_mask) ^ tail
-                for at in range(0, whole, 8):
-                    difference |= eight_bytes(pool, home + at) ^ eight_bytes(data, start + at)
-                if not difference:
-                    return number
-        slot = (slot + np.uint64(1)) & last
-
-    number = used[0]
-    home = starts[number]
-    if number + 1 >= len(starts) or home + size + 1 + PADDING > len(pool):
+    number = table.used[0]
+    home = table.starts[number]
+    if number + 1 >= len(table.starts) or home + size + 1 + PADDING > len(table.pool):
         return FULL
     for at in range(size):
-        pool[home + at] = data[start + at]
-    pool[home + size] = 10
-    starts[number + 1] = home + size + 1
-    slots[slot] = code << np.uint64(32) | np.uint64(number + 1)
-    used[0] = number + 1
+        table.pool[home + at] = data[start + at]
+    table.pool[home + size] = NEWLINE
+    table.starts[number + 1] = home + size + 1
+    table.slots[slot] = (code << _HALF) | np.uint64(number + 1)
+    table.used[0] = number + 1
     return number
+
+
+@helper
+def _tail(data: Bytes, start: int, size: int) -> np.uint64:
+    """The bytes of a string that are left after its whole groups of eight."""
+    spare = size & 7
+    return eight_bytes(data, start + size - spare) & ~(_ALL << np.uint64(8 * spare))
+
+
+@helper
+def _hash(data: Bytes, start: int, size: int) -> np.uint64:
+    """32 bits."""
+    code = (_tail(data, start, size) + np.uint64(size)) * _MIX
+    for at in range(0, size & ~7, 8):
+        code = (code ^ (code >> np.uint64(29)) ^ eight_bytes(data, start + at)) * _MIX
+    return ((code ^ (code >> _HALF)) * _MIX) >> _HALF
+
+
+@helper
+def _are_equal(one: Bytes, start: int, other: Bytes, other_start: int, size: int) -> bool:
+    difference = _tail(one, start, size) ^ _tail(other, other_start, size)
+    for at in range(0, size & ~7, 8):
+        difference |= eight_bytes(one, start + at) ^ eight_bytes(other, other_start + at)
+    return not difference
 
 
 @kernel
@@ -97,8 +115,8 @@ def _intern_lines(table: Strings, data: Bytes, numbers: Ints) -> None:
     start = 0
     for line in range(len(numbers)):
         stop = start
-        while not places_of(data, stop, 10):
-            stop += 64
-        stop += lowest_bit(places_of(data, stop, 10))
+        while not places_of(data, stop, NEWLINE):
+            stop += WINDOW
+        stop += lowest_bit(places_of(data, stop, NEWLINE))
         numbers[line] = intern(table, data, start, stop)
         start = stop + 1

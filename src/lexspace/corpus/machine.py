@@ -7,7 +7,9 @@ from typing import Any
 from llvmlite import ir
 from numba import extending, types
 
-PADDING = 64
+WINDOW = 64
+"""How many bytes `places_of` looks at."""
+PADDING = WINDOW
 intrinsic: Callable[[Any], Any] = extending.intrinsic
 
 
@@ -27,9 +29,9 @@ def places_of(typing: Any, data: Any, at: Any, byte: Any) -> Any:
     """A bit for each of the 64 bytes from `at` on, set where it equals `byte`."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        vector = ir.VectorType(ir.IntType(8), 64)
+        vector = ir.VectorType(ir.IntType(8), WINDOW)
         first = builder.insert_element(ir.Constant(vector, None), arguments[2], ir.IntType(32)(0))
-        wanted = builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(ir.IntType(32), 64), None))
+        wanted = builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(ir.IntType(32), WINDOW), None))
         equal = builder.icmp_unsigned("==", _load(context, builder, signature, arguments, vector), wanted)
         return builder.bitcast(equal, ir.IntType(64))
 

@@ -1,32 +1,59 @@
 """A corpus file of any size, as pieces that hold whole sentences."""
 
-import io
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
 
 from lexspace.corpus.layout import ColumnLayout
+from lexspace.corpus.open_documents import open_document
 from lexspace.errors import LexspaceError, at_line
-from lexspace.inputs.files import compression, reading
+from lexspace.inputs.decoding import as_utf8
+from lexspace.inputs.files import compression, in_bytes
 
+# A line that is no comment, range or empty node, before the comments and the first word of another sentence.
 _CONLL_END = re.compile(rb"\n(?!#|1-|0\.|\xef\xbb\xbf)[^\n]*\n(?=(?:#[^\n]*\n)*+1[\t-])")
 _VERTICAL_END = re.compile(rb"\n(?:</[sS]>)?\r?\n|\n(?=<[sS][ >])")
 _UNMARKED_END = re.compile(rb"\n[.!?]\t[^\n]*\n")
-_COMMENTS = re.compile(rb"(?:(?:\xef\xbb\xbf)?#[^\n]*\n)*")
 _LONGEST_UNBROKEN = 1 << 26
+_FIRST_LOOK = 1 << 14  # bytes in which to search for a sentence's end
+
+
+@dataclass(frozen=True)
+class AnnotatedFile:
+    path: Path
+    layout: ColumnLayout
+    encoding: str
+
+    def line_number(self, offset: int) -> int:
+        """The line that holds a byte. Only an error needs it, so nothing else counts lines."""
+        lines = 1
+        with as_utf8(self.path, self.encoding) as read:
+            while offset > 0 and (data := read(1 << 24)):
+                lines += data.count(b"\n", 0, offset)
+                offset -= len(data)
+        return lines
 
 
 @dataclass(frozen=True)
 class Piece:
-    path: Path
-    layout: ColumnLayout
+    file: AnnotatedFile
     start: int  # counted in the file's bytes after decompression, as UTF-8
     size: int
     header: bytes  # the lines that opened the document which this piece continues
     data: bytes | None  # None if the bytes stand in the file as they are, where any worker can read them
+
+    @property
+    def path(self) -> Path:
+        return self.file.path
+
+    @property
+    def layout(self) -> ColumnLayout:
+        return self.file.layout
+
+    def line_number(self, offset: int) -> int:
+        return self.file.line_number(self.start + offset)
 
     def read_into(self, buffer: memoryview) -> None:
         if self.data is not None:
@@ -38,94 +65,53 @@ class Piece:
                 raise LexspaceError(f"{self.path} changed while it was being read. Run the command again.")
 
 
-def pieces(path: Path, layout: ColumnLayout, size: int, encoding: str | None) -> Iterator[Piece]:
+def pieces(file: AnnotatedFile, size: int) -> Iterator[Piece]:
     """Cut a file at the first end of a sentence after every `size` bytes."""
-    ending = _UNMARKED_END if layout.unmarked else _VERTICAL_END if layout.vertical else _CONLL_END
+    if file.encoding != "utf-8" or compression(file.path):
+        return _unpacked_pieces(file, size)
+    return _pieces_in_place(file, size)
+
+
+def _unpacked_pieces(file: AnnotatedFile, size: int) -> Iterator[Piece]:
     start, header = 0, b""
+    with as_utf8(file.path, file.encoding) as read:
+        data = read(size)
+        while data:
+            tail, rest = _to_sentence_end(file, read, start + size, size)
+            data += tail
+            yield Piece(file, start, len(data), header, data)
+            if following := rest + read(size):
+                header = open_document(data, 0, len(data), header, file.layout.vertical, opens_file=not start)
+            start, data = start + len(data), following
 
-    def to_sentence_end(read: Callable[[int], bytes]) -> tuple[bytes, bytes]:
-        tail = b""
-        while not (found := ending.search(tail)) and (more := read(max(len(tail), min(size, 1 << 14)))):
-            tail += more
-            if len(tail) > _LONGEST_UNBROKEN:
-                cause = f"no sentence ends in the next {_LONGEST_UNBROKEN >> 20} MB. Is this a corpus file?"
-                raise at_line(path, line_number(path, start + size, encoding), cause)
-        return (tail[: found.end()], tail[found.end() :]) if found else (tail, b"")
 
-    if encoding or compression(path):
-        with _utf8(path, encoding) as read:
-            data = read(size)
-            while data:
-                tail, rest = to_sentence_end(read)
-                data += tail
-                yield Piece(path, layout, start, len(data), header, data)
-                if following := rest + read(size):
-                    header = _open_document(data, 0, len(data), header, layout.vertical, top=not start)
-                start, data = start + len(data), following
-        return
-
-    total = path.stat().st_size
+def _pieces_in_place(file: AnnotatedFile, size: int) -> Iterator[Piece]:
+    start, header = 0, b""
+    total = file.path.stat().st_size
     while total - start > size:
-        with path.open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as mapped:
-            file.seek(start + size)
-            stop = start + size + len(to_sentence_end(file.read)[0])
-            piece = Piece(path, layout, start, stop - start, header, None)
-            start, header = stop, _open_document(mapped, start, stop, header, layout.vertical, top=not start)
-        yield piece
+        with file.path.open("rb") as raw, mmap(raw.fileno(), 0, access=ACCESS_READ) as mapped:
+            raw.seek(start + size)
+            tail, _ = _to_sentence_end(file, raw.read, start + size, size)
+            stop = start + size + len(tail)
+            next_header = open_document(mapped, start, stop, header, file.layout.vertical, opens_file=not start)
+        yield Piece(file, start, stop - start, header, None)
+        start, header = stop, next_header
     if start < total:
-        yield Piece(path, layout, start, total - start, header, None)
+        yield Piece(file, start, total - start, header, None)
 
 
-def line_number(path: Path, offset: int, encoding: str | None) -> int:
-    """The line that holds a byte. Only an error needs it, so nothing else counts lines."""
-    lines = 1
-    with _utf8(path, encoding) as read:
-        while offset > 0 and (data := read(1 << 24)):
-            lines += data.count(b"\n", 0, offset)
-            offset -= len(data)
-    return lines
-
-
-@contextmanager
-def _utf8(path: Path, encoding: str | None) -> Iterator[Callable[[int], bytes]]:
-    with reading(path) as file:
-        if encoding is None:
-            yield file.read
-            return
-        text = io.TextIOWrapper(file, encoding, newline="")
-        try:
-            yield lambda size: text.read(size).encode()
-        except UnicodeError as error:
-            raise LexspaceError(f"{path} is not in {encoding}: {error}. Pass another --encoding.") from None
-
-
-def _open_document(data: bytes | mmap, start: int, stop: int, earlier: bytes, vertical: bool, top: bool) -> bytes:
-    """The header of the document that is still open at the end of `data[start:stop]`."""
-
-    def line_start(at: int) -> int:
-        return max(data.rfind(b"\n", start, at) + 1, start)
-
-    def last_line(text: bytes, *openings: bytes) -> int:
-        """Where the last line starts that holds `text` right after one of `openings`, or -1."""
-        at = stop
-        while (at := data.rfind(text, start, at)) >= 0:
-            if data[line_start(at) : at].strip(b"\xef\xbb\xbf \t") in openings:
-                return line_start(at)
-            at = line_start(at) + 16 if at - line_start(at) > 16 else at
-        return -1
-
-    if vertical:
-        tags = []
-        for name in (b"doc", b"text"):
-            if (at := max(last_line(b"<" + name, b""), last_line(b"</" + name, b""))) >= 0:
-                tags.append((at, data[at : data.find(b"\n", at) + 1]))
-            elif found := re.search(rb"(?m)^(\xef\xbb\xbf)?\s*</?%b.*\n" % name, earlier):
-                tags.append((found.start() - len(earlier), found[0]))
-        return b"".join(line for _, line in sorted(tags))
-    if (at := last_line(b"newdoc", b"#")) < 0 and not top:
-        return earlier
-    at = max(at, start)
-    while at > start and data[line_start(at - 1) : at].lstrip(b"\xef\xbb\xbf").startswith(b"#"):
-        at = line_start(at - 1)
-    block = _COMMENTS.match(data, at)
-    return bytes(block[0]) if block else b""
+def _to_sentence_end(file: AnnotatedFile, read: Callable[[int], bytes], offset: int, size: int) -> tuple[bytes, bytes]:
+    """What comes up to the next end of a sentence, and what was read beyond it."""
+    if file.layout.unmarked:
+        ending = _UNMARKED_END
+    else:
+        ending = _VERTICAL_END if file.layout.vertical else _CONLL_END
+    tail = b""
+    while more := read(max(len(tail), min(size, _FIRST_LOOK))):
+        tail += more
+        if found := ending.search(tail):
+            return tail[: found.end()], tail[found.end() :]
+        if len(tail) > _LONGEST_UNBROKEN:
+            cause = f"no sentence ends in the next {in_bytes(_LONGEST_UNBROKEN)}. Is this a corpus file?"
+            raise at_line(file.path, file.line_number(offset), cause)
+    return tail, b""

@@ -6,17 +6,22 @@ import numpy as np
 
 from lexspace.arrays import Bytes, Ints
 from lexspace.compiled import helper, kernel
+from lexspace.corpus import lines as line
 from lexspace.corpus.interning import FULL, Strings, intern
-from lexspace.corpus.layout import LONGEST_LINE, LONGEST_SENTENCE, MOST_COLUMNS, ColumnLayout
-from lexspace.corpus.machine import eight_bytes, lowest_bit, places_of
+from lexspace.corpus.layout import LONGEST_LINE, LONGEST_SENTENCE, ColumnLayout
+from lexspace.corpus.lines import cell_start, cell_stop
 
 ROOT, UNPARSED = -1, -2
-_TAB, _NEWLINE, _SPACE, _HASH, _DASH, _DOT, _UNDERSCORE, _LESS, _MORE = b"\t\n #-._<>"
+_NO_HEAD = -1  # as given: `_`
 
-# What is wrong. A fault is (kind, byte offset, and two numbers for its message).
+# What is wrong. A fault is its kind, its byte offset, and two numbers for its message.
 FINE, NO_ROOM, COLUMNS, BAD_ID, ID_ORDER, BAD_HEAD, HEAD_OUTSIDE, CYCLE, LONG_SENTENCE, LONG_LINE = range(10)
 Fault = tuple[int, int, int, int]
-_BLANK, _BREAK, _NOTE, _BREAK_AND_NOTE, _GLUE, _IGNORED, _TOKEN = range(7)
+_NO_FAULT = (FINE, 0, 0, 0)
+_OUT_OF_ROOM = (NO_ROOM, 0, 0, 0)
+
+SENTENCES, NOTES = range(2)  # what `Scan.totals` counts
+_DASH, _DOT, _UNDERSCORE, _EXCLAMATION, _QUESTION = b"-._!?"
 
 
 class Scan(NamedTuple):
@@ -30,84 +35,204 @@ class Scan(NamedTuple):
     spaces: Bytes  # whether a space follows
     bounds: Ints  # each sentence's first token
     places: Ints  # each sentence's byte offset
-    notes: Ints  # the start and end of each line that may hold metadata
-    totals: Ints  # how many sentences and notes there are
+    notes: Ints  # each line that may hold metadata: its start, its end, and how many `# sent_id` or `# text` precede it
+    totals: Ints
 
 
-def _number_of(text: bytes) -> np.uint64:
-    return np.uint64(int.from_bytes(text, "little"))
+class Workspace(NamedTuple):
+    """Room for one line and one sentence."""
+
+    cuts: Ints
+    given_heads: Ints
+    line_starts: Ints
+    visits: Ints
+
+    @classmethod
+    def new(cls) -> "Workspace":
+        return cls(*np.empty((4, LONGEST_SENTENCE), np.int64))
 
 
-_BOM, _TEXT, _SENT_ID = map(_number_of, (b"\xef\xbb\xbf", b"# text =", b"# sent_i"))
-_S, _P, _G, _DOC, _TEXT_TAG = map(_number_of, (b"s", b"p", b"g", b"doc", b"text"))
-_SPACE_AF, _AFTER_NO = _number_of(b"SpaceAft"), _number_of(b"After=No")
+@kernel
+def scan(
+    data: Bytes, size: int, layout: ColumnLayout, span: tuple[int, int], skip_bad: bool, out: Scan, work: Workspace
+) -> Fault:
+    """Read `data[:size]`, which ends in two newlines. `span` is the first and last column of a token's type."""
+    cuts = work.cuts
+    first = words = 0  # the open sentence starts at token `first`, and has `words` so far
+    fault = _NO_FAULT  # the open sentence's
+    has_ended = False  # at its punctuation, where nothing else marks sentences
+    sentence_comments = 0
+    range_start = range_stop = range_unspelt = 0  # the open range, such as `2-3`: its words, and its form's length
+    range_space = True
+
+    following = out.bounds[0] = 0
+    while following < size:
+        start, stop, columns, following = line.split(data, following, cuts)
+        if following - start > LONGEST_LINE + 1:
+            return LONG_LINE, start, 0, 0
+        kind = line.kind_of(data, start, stop, columns, layout.vertical)
+        number, after_number = words + 1, start
+        if kind == line.TOKEN and layout.id >= 0 and layout.id < columns:
+            number, after_number = line.digits(data, cell_start(cuts, layout.id))
+
+        counts_anew = layout.id >= 0 and number == 1 and data[after_number] != _DOT
+        is_break = line.is_break(kind) or (kind == line.TOKEN and (has_ended or counts_anew))
+        if is_break and (words or fault[0]):
+            fault = _close_sentence(out, work, first, words, fault, skip_bad)
+            if fault[0]:
+                return fault
+            first = out.bounds[out.totals[SENTENCES]]
+            words, range_stop, has_ended = 0, 0, False
+
+        if kind == line.NOTE or kind == line.DOCUMENT_TAG:
+            if not _add_note(out, start, stop, sentence_comments):
+                return _OUT_OF_ROOM
+        elif kind == line.GLUE and words:
+            out.spaces[first + words - 1] = False
+        sentence_comments = sentence_comments + 1 if kind == line.SENTENCE_COMMENT else sentence_comments
+        if kind != line.TOKEN:
+            continue
+        sentence_comments = 0
+        if fault[0]:
+            continue
+
+        if not _has_its_columns(data, stop, following, columns, layout):
+            fault = (COLUMNS, start, columns, layout.width)
+            continue
+        space = line.space_follows(data, cuts, layout.misc, columns)
+        form_size = cell_stop(cuts, layout.form) - cell_start(cuts, layout.form)
+        if layout.id >= 0:
+            is_word = after_number > cell_start(cuts, layout.id) and after_number == cell_stop(cuts, layout.id)
+            if not is_word:
+                second = _second_number(data, after_number, cell_stop(cuts, layout.id))
+                if second < 0:
+                    fault = (BAD_ID, start, 0, 0)
+                elif data[after_number] == _DASH:
+                    range_start, range_stop, range_unspelt, range_space = words, second, form_size, space
+                continue
+            if number != words + 1:
+                fault = (ID_ORDER, start, number, words + 1)
+                continue
+
+        fault = _add_word(data, start, layout, span, out, work, first, words, space)
+        if fault[0] == NO_ROOM:
+            return fault
+        if fault[0]:
+            continue
+        words += 1
+
+        if words <= range_stop:
+            range_unspelt -= form_size
+            if words == range_stop:
+                _space_range(out.spaces, first + range_start, first + words - 1, range_unspelt == 0, range_space)
+        has_ended = layout.unmarked and form_size == 1 and _is_full_stop(data[cell_start(cuts, layout.form)])
+    return _NO_FAULT
 
 
 @helper
-def _split(data: Bytes, start: int, cuts: Ints) -> tuple[int, int]:
-    """Find a line's end and its number of columns. Column `c` is `data[cuts[c] + 1 : cuts[c + 1]]`."""
-    cuts[0] = start - 1
-    columns, at = 1, start
-    while True:
-        tabs, newlines = places_of(data, at, _TAB), places_of(data, at, _NEWLINE)
-        tabs &= (newlines - 1) & ~newlines
-        while tabs:
-            cuts[min(columns, MOST_COLUMNS + 1)] = at + lowest_bit(tabs)
-            columns += 1
-            tabs &= tabs - 1
-        if newlines:
-            return at + lowest_bit(newlines), columns
-        at += 64
+def _has_its_columns(data: Bytes, stop: int, following: int, columns: int, layout: ColumnLayout) -> bool:
+    """Empty columns at a line's end were stripped with the spaces, and are harmless unless they are needed."""
+    written = columns + line.tabs_in(data, stop, following)
+    has_too_many = columns > layout.width and not layout.vertical
+    return columns >= layout.needed and written >= layout.width and not has_too_many
 
 
 @helper
-def _kind(data: Bytes, start: int, stop: int, columns: int, vertical: bool) -> int:
-    if start == stop:
-        return _BLANK
-    if data[start] == _HASH and not vertical:
-        opening = eight_bytes(data, start)
-        return _IGNORED if opening == _TEXT or opening == _SENT_ID else _NOTE  # noqa: SIM109 (Numba is slow at `in`)
-    if not (vertical and data[start] == _LESS and data[stop - 1] == _MORE and columns == 1):
-        return _TOKEN
-    name, shift, at = np.uint64(0), np.uint64(0), start + 1 + (data[start + 1] == 47)
-    while 97 <= data[at] | 32 <= 122 and shift < 64:
-        name |= np.uint64(data[at] | 32) << shift
-        shift += np.uint64(8)
-        at += 1
-    if (name == _DOC) | (name == _TEXT_TAG):
-        return _BREAK_AND_NOTE
-    if (name == _S) | (name == _P):
-        return _BREAK
-    return _GLUE if name == _G else _IGNORED
+def _second_number(data: Bytes, mark: int, stop: int) -> int:
+    """The 3 of a range `2-3` or the 1 of an empty node `8.1`, given where its mark is. -1 for any other id."""
+    number, end = line.digits(data, mark + 1)
+    is_valid = (data[mark] == _DASH or data[mark] == _DOT) and end > mark + 1 and end == stop
+    return number if is_valid else -1
 
 
 @helper
-def _digits(data: Bytes, start: int) -> tuple[int, int]:
-    """The number written at `start`, and where it ends."""
-    value, at = 0, start
-    while 48 <= data[at] <= 57 and at < start + 15:
-        value = 10 * value + data[at] - 48
-        at += 1
-    return value, at
+def _is_full_stop(byte: int) -> bool:
+    return byte == _DOT or byte == _EXCLAMATION or byte == _QUESTION
 
 
 @helper
-def _space_follows(data: Bytes, start: int, stop: int) -> bool:
-    for at in range(start, stop - 12):
-        if eight_bytes(data, at) == _SPACE_AF and eight_bytes(data, at + 5) == _AFTER_NO:
-            return False
+def _add_note(out: Scan, start: int, stop: int, sentence_comments: int) -> bool:
+    note = out.totals[NOTES]
+    if note == len(out.notes):
+        return False
+    out.notes[note, 0], out.notes[note, 1], out.notes[note, 2] = start, stop, sentence_comments
+    out.totals[NOTES] += 1
     return True
 
 
 @helper
-def _check_tree(heads: Ints, first: int, size: int, given: Ints, lines: Ints, visits: Ints) -> Fault:
+def _add_word(
+    data: Bytes,
+    start: int,
+    layout: ColumnLayout,
+    span: tuple[int, int],
+    out: Scan,
+    work: Workspace,
+    first: int,
+    word: int,
+    space: bool,
+) -> Fault:
+    cuts, token = work.cuts, first + word
+    if word == LONGEST_SENTENCE:
+        return LONG_SENTENCE, start, 0, 0
+    if token == len(out.heads):
+        return _OUT_OF_ROOM
+    head, label = _NO_HEAD, 0
+    if layout.head >= 0:
+        at, end = cell_start(cuts, layout.head), cell_stop(cuts, layout.head)
+        if data[at] != _UNDERSCORE or end != at + 1:
+            head, after = line.digits(data, at)
+            if after == at or after != end:
+                return BAD_HEAD, start, 0, 0
+        label = intern(out.labels, data, cell_start(cuts, layout.deprel), cell_stop(cuts, layout.deprel))
+    type_id = intern(out.types, data, cell_start(cuts, span[0]), cell_stop(cuts, span[1]))
+    if type_id == FULL or label == FULL:
+        return _OUT_OF_ROOM
+    out.type_ids[token] = type_id
+    out.label_ids[token] = label
+    out.spaces[token] = space
+    work.given_heads[word] = head
+    work.line_starts[word] = start
+    return _NO_FAULT
+
+
+@helper
+def _space_range(spaces: Bytes, first: int, last: int, spells_it_out: bool, space_follows: bool) -> None:
+    """Words that spell out their range ("do", "n't") are written together."""
+    for token in range(first, last):
+        spaces[token] = not spells_it_out
+    spaces[last] = space_follows
+
+
+@helper
+def _close_sentence(out: Scan, work: Workspace, first: int, words: int, fault: Fault, skip_bad: bool) -> Fault:
+    """A skipped sentence keeps its place, without words, so that its comments do not pass to the next."""
+    if not fault[0]:
+        fault = _store_heads(out.heads, work, first, words)
+    if fault[0] and not skip_bad:
+        return fault
+    sentence = out.totals[SENTENCES]
+    if sentence == len(out.places):
+        return _OUT_OF_ROOM
+    out.places[sentence] = fault[1] if fault[0] else work.line_starts[0]
+    out.bounds[sentence + 1] = first if fault[0] else first + words
+    out.totals[SENTENCES] += 1
+    return _NO_FAULT
+
+
+@helper
+def _store_heads(heads: Ints, work: Workspace, first: int, size: int) -> Fault:
     """Store a sentence's heads, unless one lies outside it or they run in a circle."""
+    given, starts, visits = work.given_heads, work.line_starts, work.visits
     for word in range(size):
-        if (given[word] < 0) != (given[0] < 0):
-            return BAD_HEAD, lines[word if given[word] < 0 else 0], 0, 0
+        if (given[word] == _NO_HEAD) != (given[0] == _NO_HEAD):
+            return BAD_HEAD, starts[word if given[word] == _NO_HEAD else 0], 0, 0
         if given[word] > size:
-            return HEAD_OUTSIDE, lines[word], given[word], size
-        heads[first + word] = first + given[word] - 1 if given[word] > 0 else ROOT if given[word] == 0 else UNPARSED
+            return HEAD_OUTSIDE, starts[word], given[word], size
+        if given[word] > 0:
+            heads[first + word] = first + given[word] - 1
+        else:
+            heads[first + word] = ROOT if given[word] == 0 else UNPARSED
         visits[word] = -1
     for word in range(size):
         at = word
@@ -115,117 +240,5 @@ def _check_tree(heads: Ints, first: int, size: int, given: Ints, lines: Ints, vi
             visits[at] = word
             at = given[at] - 1
         if at >= 0 and visits[at] == word:
-            return CYCLE, lines[at], at + 1, 0
-    return FINE, 0, 0, 0
-
-
-@kernel
-def scan(
-    data: Bytes, size: int, layout: ColumnLayout, span: tuple[int, int], skip_bad: bool, out: Scan, work: Ints
-) -> Fault:
-    """Read `data[:size]`, which ends in two newlines. `work` is four rows of room for one sentence."""
-    cuts, given, lines, visits = work[0], work[1], work[2], work[3]
-    first = words = sentences = notes = 0  # the open sentence starts at token `first` and has `words` so far
-    fault = (FINE, 0, 0, 0)
-    range_start = range_end = range_size = 0
-    range_space = True
-    ended = False
-    following = out.bounds[0] = 0
-    while following < size:
-        start = following
-        while eight_bytes(data, start) & np.uint64(0xFFFFFF) == _BOM:
-            start += 3
-        stop, columns = _split(data, start, cuts)
-        following = stop + 1
-        if stop - start > LONGEST_LINE:
-            return LONG_LINE, start, 0, 0
-        while stop > start and data[stop - 1] <= _SPACE:
-            columns -= data[stop - 1] == _TAB
-            stop -= 1
-        cuts[min(columns, MOST_COLUMNS + 1)] = stop
-        kind = _kind(data, start, stop, columns, layout.vertical)
-
-        number, after = words + 1, start
-        if kind == _TOKEN and 0 <= layout.id < columns:
-            number, after = _digits(data, cuts[layout.id] + 1)
-        restarts = kind == _TOKEN and (ended or (number == 1 and layout.id >= 0 and data[after] != _DOT))
-        if (restarts or kind <= _BREAK or kind == _BREAK_AND_NOTE) and (words or fault[0]):
-            if not fault[0]:
-                fault = _check_tree(out.heads, first, words, given, lines, visits)
-            if fault[0] and not skip_bad:
-                return fault
-            if sentences == len(out.places):
-                return NO_ROOM, 0, 0, 0
-            # A skipped sentence keeps its place, without words, so that its comments do not pass to the next.
-            out.places[sentences] = fault[1] if fault[0] else lines[0]
-            first += 0 if fault[0] else words
-            sentences += 1
-            out.bounds[sentences] = first
-            fault, words, range_end, ended = (FINE, 0, 0, 0), 0, 0, False
-            number = number if layout.id >= 0 else 1
-
-        if kind != _TOKEN:
-            if _NOTE <= kind <= _BREAK_AND_NOTE:
-                if notes == len(out.notes):
-                    return NO_ROOM, 0, 0, 0
-                out.notes[notes, 0], out.notes[notes, 1] = start, stop
-                notes += 1
-            elif kind == _GLUE and words:
-                out.spaces[first + words - 1] = False
-            continue
-        if fault[0]:
-            continue
-
-        # Empty columns at a line's end were stripped with the spaces, and are harmless unless they are needed.
-        written = columns
-        for at in range(stop, following):
-            written += data[at] == _TAB
-        if columns < layout.needed or written < layout.width or (columns > layout.width and not layout.vertical):
-            fault = (COLUMNS, start, columns, layout.width)
-            continue
-        space = not 0 <= layout.misc < columns or _space_follows(data, cuts[layout.misc] + 1, cuts[layout.misc + 1])
-        form_start, form_size = cuts[layout.form] + 1, cuts[layout.form + 1] - cuts[layout.form] - 1
-        if layout.id >= 0:
-            if after == cuts[layout.id] + 1 or after != cuts[layout.id + 1]:
-                last, end = _digits(data, after + 1)
-                if not _DASH <= data[after] <= _DOT or end == after + 1 or end != cuts[layout.id + 1]:
-                    fault = (BAD_ID, start, 0, 0)
-                elif data[after] == _DASH:
-                    range_start, range_end, range_size, range_space = words, last, form_size, space
-                continue
-            if number != words + 1:
-                fault = (ID_ORDER, start, number, words + 1)
-                continue
-        if words == LONGEST_SENTENCE:
-            fault = (LONG_SENTENCE, start, 0, 0)
-            continue
-
-        token, head, label = first + words, -1, 0
-        if token == len(out.heads):
-            return NO_ROOM, 0, 0, 0
-        if layout.head >= 0:
-            at, end = cuts[layout.head] + 1, cuts[layout.head + 1]
-            if not (data[at] == _UNDERSCORE and end == at + 1):
-                head, after = _digits(data, at)
-                if after == at or after != end:
-                    fault = (BAD_HEAD, start, 0, 0)
-                    continue
-            label = intern(out.labels, data, cuts[layout.deprel] + 1, cuts[layout.deprel + 1])
-        type_id = intern(out.types, data, cuts[span[0]] + 1, cuts[span[1] + 1])
-        if (type_id == FULL) | (label == FULL):
-            return NO_ROOM, 0, 0, 0
-        out.type_ids[token], out.label_ids[token], out.spaces[token] = type_id, label, space
-        given[words], lines[words] = head, start
-        words += 1
-
-        if words <= range_end:  # parts that spell out their range ("do", "n't") are written together
-            range_size -= form_size
-            if words == range_end:
-                out.spaces[token] = range_space
-                for part in range(first + range_start, token):
-                    out.spaces[part] = range_size != 0
-        if layout.unmarked:
-            mark = data[form_start]
-            ended = form_size == 1 and ((mark == _DOT) | (mark == 33) | (mark == 63))
-    out.totals[0], out.totals[1] = sentences, notes
-    return FINE, 0, 0, 0
+            return CYCLE, starts[at], at + 1, 0
+    return _NO_FAULT

@@ -1,5 +1,9 @@
 """Parts of speech: the universal tags, and the tag sets that reduce to them."""
 
+from typing import Any
+
+import numpy as np
+
 # fmt: off
 UPOS = (
     "NOUN", "PROPN", "VERB", "ADJ", "ADV",
@@ -28,10 +32,29 @@ _OTHER_TAGS = {
     SYM: "$ #",
     X: "FW LS FM XY TRUNC SPACE _SP XX ADD",
 }
-POS_OF_TAG = {tag: pos for pos, tags in _OTHER_TAGS.items() for tag in tags.split()} | {
-    t: i for i, t in enumerate(UPOS)
-}
+POS_OF_TAG = {tag: pos for pos, tags in _OTHER_TAGS.items() for tag in tags.split()}
+POS_OF_TAG |= {tag: pos for pos, tag in enumerate(UPOS)}
 
 WORD_CLASSES = ("NOUN", "VERB", "ADJ", "ADV", "OTHER")
 """The groups of words that share their totals."""
-CLASS_OF_POS = (0, 0, 1, 2, 3) + (4,) * (len(UPOS) - 5)
+OTHER_CLASS = WORD_CLASSES.index("OTHER")
+
+
+def word_class(pos: str | None) -> str | None:
+    """Proper names count among the nouns."""
+    return "NOUN" if pos == "PROPN" else pos
+
+
+CLASS_OF_POS = tuple(
+    WORD_CLASSES.index(name) if name in WORD_CLASSES else OTHER_CLASS for name in map(word_class, UPOS)
+)
+
+
+def pos_set(*parts_of_speech: int) -> int:
+    """Some parts of speech, as a bit for each."""
+    return sum(1 << pos for pos in set(parts_of_speech))
+
+
+def is_among(pos: Any, bits: Any) -> Any:
+    """Whether a part of speech, or each in an array, is in a `pos_set`. A kernel can compile this as its helper."""
+    return (np.int32(bits) >> pos) & 1 != 0

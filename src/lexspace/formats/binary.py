@@ -9,7 +9,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from lexspace.arrays import offsets
 from lexspace.errors import LexspaceError
-from lexspace.formats.rows import CHUNK, LazyRows, check_count, decode_keys, join_keys, scanning
+from lexspace.formats.rows import CHUNK, check_count, decode_keys, join_keys, scanning
+from lexspace.space.matrices import LazyRows
 
 LONGEST_KEY = 10_000
 

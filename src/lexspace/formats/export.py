@@ -11,18 +11,18 @@ from typing import IO, Any
 import numpy as np
 import polars as pl
 
-from lexspace.arrays import Floats
+from lexspace.arrays import Floats, Matrix, used_columns
 from lexspace.errors import LexspaceError, examples
 from lexspace.formats.cluto import LABEL_KINDS, find_labels, label_path
 from lexspace.formats.loading import load
 from lexspace.inputs.files import PathLike, suffix
-from lexspace.inputs.lists import WordList, read_word_list
+from lexspace.inputs.word_lists import WordList, read_word_list
+from lexspace.notes import warn, with_notes
 from lexspace.outputs.files import check_output_file, writing
 from lexspace.outputs.tables import write_rows
-from lexspace.progress import log
 from lexspace.results import Result
 from lexspace.space.base import Space
-from lexspace.space.imported import densified
+from lexspace.space.matrices import densified
 from lexspace.space.recipe import Recipe, choose_recipe
 
 FORMATS = {
@@ -50,6 +50,7 @@ class Export(Result):
     approximate: dict[str, str] = field(default_factory=dict)
 
 
+@with_notes
 def export(
     space: Space | PathLike,
     path: PathLike,
@@ -60,49 +61,79 @@ def export(
     contexts: str | None = None,
     weight: str | None = None,
 ) -> Export:
-    """Write all words, or those of a word list, as `text`, `binary`, `npz`, `cluto` or `triples`.
+    """Write a space's vectors or counts for other tools.
 
-    The extension chooses the format unless `format` does, and a further `.gz`, `.bz2`, `.xz` or `.zst` compresses.
+    Parameters
+    ----------
+    space
+        A `Space`, or anything that `load` takes.
+    path
+        Its extension chooses the format, and a further `.gz`, `.bz2`, `.xz` or `.zst` compresses.
+    format
+        `text`, `binary`, `npz`, `cluto` or `triples`, whatever the extension.
+    words
+        A word list, as `cluster` takes it. All words by default.
+    recipe, contexts, weight
+        How counts become vectors, as in `Space.most_similar`.
+
+    Returns
+    -------
+    Export
+
+    Examples
+    --------
+    >>> written = lexspace.export("starter", "pets.txt", words=["cat", "dog"])
+    >>> written.format, written.words
+    ('text', 2)
     """
     path = Path(path)
     format = _choose_format(path, format)
     chosen = choose_recipe(recipe, contexts, weight)
-    given, space = space, load(space)
+    opened = load(space)
+    opened.repeat_notes()
     listed = None if words is None else read_word_list(words)
-    inputs = [given, words, *space.files]
+    inputs = [space, words, *opened.files]
     check_output_file(path, inputs)
     if format == "triples":
-        return _export_triples(space, path, listed, chosen)
+        return _export_triples(opened, path, listed, chosen)
 
-    missing: list[str] = []
-    approximate: dict[str, str] = {}
-    classes = getattr(space, "classes", None)
-    name_columns = getattr(space, "context_names", None)
-    if listed is None:
-        keys, matrix = space.all_vectors(chosen, dense=format != "cluto")
-    else:
-        found = (space.vectors if format == "cluto" else getattr(space, "dense_vectors", space.vectors))(
-            listed.words, chosen
-        )
-        keys, matrix, missing, approximate = found.names, found.matrix, found.missing, found.approximate
-        if format == "cluto" and found.named is not None:
-            matrix, name_columns = found.named, found.contexts
-        class_of = dict(zip(listed.words, listed.classes or (), strict=False))
-        classes = [class_of[key] for key in keys] if class_of else None
-    if not keys:
-        raise LexspaceError(f"none of the words has a vector in {space.name}: {examples(missing)}.")
-
+    rows = _rows_to_write(opened, listed, chosen, dense=format != "cluto")
+    if not rows.keys:
+        raise LexspaceError(f"none of the words has a vector in {opened.name}: {examples(rows.missing)}.")
     if format == "cluto":
-        columns, files = _export_cluto(space, path, keys, matrix, name_columns, classes, inputs)
-        return Export(str(path), format, len(keys), columns, files, missing, approximate)
-    matrix = densified(matrix, space.name)
+        columns, files = _export_cluto(opened, path, rows, inputs)
+        return Export(str(path), format, len(rows.keys), columns, files, rows.missing, rows.approximate)
+
+    keys, matrix = rows.keys, densified(rows.matrix, opened.name)
+    if format != "npz":
+        keys, matrix = _without_spaces(keys, matrix)
+    write = {"npz": _write_npz, "text": _write_text, "binary": _write_binary}[format]
     with writing(path) as file:
-        if format == "npz":
-            _write_npz(file, keys, matrix)
-        else:
-            keys, matrix = _without_spaces(keys, matrix)
-            (_write_text if format == "text" else _write_binary)(file, keys, matrix)
-    return Export(str(path), format, len(keys), matrix.shape[1], [str(path)], missing, approximate)
+        write(file, keys, matrix)
+    return Export(str(path), format, len(keys), matrix.shape[1], [str(path)], rows.missing, rows.approximate)
+
+
+@dataclass(frozen=True, eq=False)
+class _NamedRows:
+    keys: list[str]
+    matrix: Matrix
+    classes: list[str] | None
+    missing: list[str] = field(default_factory=list)
+    approximate: dict[str, str] = field(default_factory=dict)
+
+
+def _rows_to_write(space: Space, listed: WordList | None, recipe: Recipe, dense: bool) -> _NamedRows:
+    if listed is None:
+        keys, matrix = space.all_vectors(recipe, dense=dense)
+        own_list = space.word_list()
+        return _NamedRows(keys, matrix, own_list.classes if own_list else None)
+    found = space.vectors(listed.words, recipe, dense=dense)
+    matrix = found.matrix if dense or found.named is None else found.named
+    classes = None
+    if listed.classes:
+        class_of = dict(zip(listed.words, listed.classes, strict=True))
+        classes = [class_of[name] for name in found.names]
+    return _NamedRows(found.names, matrix, classes, found.missing, found.approximate)
 
 
 def _choose_format(path: Path, format: str | None) -> str:
@@ -119,9 +150,7 @@ def _without_spaces(keys: list[str], matrix: Floats) -> tuple[list[str], Floats]
     joined = pl.Series(keys).str.replace_all(r"[ \t\r\n\v\f]|^$", "_")
     if (first := joined.is_first_distinct()).all():
         return joined.to_list(), matrix
-    log.warning(
-        "Left out keys that equal an earlier one once `_` stands for a space: %s.", examples(joined.filter(~first))
-    )
+    warn(f"Left out keys that equal an earlier one once `_` stands for a space: {examples(joined.filter(~first))}.")
     return joined.filter(first).to_list(), matrix[first.to_numpy()]
 
 
@@ -155,23 +184,17 @@ def _write_npz(file: IO[bytes], keys: list[str], matrix: Floats) -> None:
     file.write(packed.getbuffer())
 
 
-def _export_cluto(
-    space: Any,
-    path: Path,
-    keys: list[str],
-    matrix: Any,
-    name_columns: Any,
-    classes: list[str] | None,
-    inputs: list[Any],
-) -> tuple[int, list[str]]:
+def _export_cluto(space: Space, path: Path, rows: _NamedRows, inputs: list[Any]) -> tuple[int, list[str]]:
     """Write the matrix and its label files. Return the number of columns, and the files."""
-    labels = {"rlabel": keys} | ({"rclass": classes} if classes else {})
+    matrix = rows.matrix
+    labels = {"rlabel": rows.keys}
+    if rows.classes:
+        labels["rclass"] = rows.classes
     if not isinstance(matrix, np.ndarray):
-        used, columns = np.unique(matrix.indices, return_inverse=True)
-        if not len(used):
+        if not matrix.nnz:
             raise LexspaceError(f"no word of {space.name} has any of these contexts.")
-        matrix = type(matrix)((matrix.data, columns, matrix.indptr), shape=(len(keys), len(used)))
-        labels["clabel"] = name_columns(used)
+        matrix, used = used_columns(matrix)
+        labels["clabel"] = space.context_names(used)
     for kind in LABEL_KINDS:
         check_output_file(label_path(path, kind), inputs)
         # Labels are replaced along with their matrix. Any others are not ours, and would be read with the new one.
@@ -200,8 +223,8 @@ def _write_sparse(file: IO[bytes], matrix: Any) -> None:
         file.write("".join(line + "\n" for line in lines).encode())
 
 
-def _export_triples(space: Any, path: Path, listed: WordList | None, recipe: Recipe) -> Export:
-    if not hasattr(space, "triples"):
+def _export_triples(space: Space, path: Path, listed: WordList | None, recipe: Recipe) -> Export:
+    if not space.has_counts:
         raise LexspaceError(f"triples hold counts, and {space.name} has none. Write .txt, .bin, .npz or .mat.")
     names = listed.words if listed else []
     matches = space.lookup(names)
@@ -212,7 +235,7 @@ def _export_triples(space: Any, path: Path, listed: WordList | None, recipe: Rec
     words = contexts = pl.Series(dtype=pl.String)
     with writing(path) as file:
         file.write(b"word\tcontext\tcount\n")
-        for frame in space.triples(recipe, found or None):
+        for frame in space.counted("triples").triples(recipe, found or None):
             triples = frame.select(pl.col("word", "context").cast(pl.String), "count")
             write_rows(triples, file, "\t")
             words = pl.concat([words, triples["word"].unique()]).unique()

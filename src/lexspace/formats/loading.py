@@ -11,9 +11,22 @@ _STARTER = Path(__file__).parents[1] / "data" / "starter.space"
 
 
 def load(source: Space | PathLike) -> Space:
-    """Open a built space, a file of vectors, triples or a CLUTO matrix, `spacy:NAME`, `hf:NAME` or `starter`.
+    """Open a space.
 
-    A file's content tells its format. A path that exists wins over the other meanings.
+    Parameters
+    ----------
+    source
+        A built space's folder; a file of vectors, of triples or of a CLUTO matrix, whose content tells its format;
+        `spacy:NAME`; `hf:NAME`; or `starter`. A path that exists wins over the other meanings.
+
+    Returns
+    -------
+    Space
+
+    Examples
+    --------
+    >>> "violin" in lexspace.load("starter")
+    True
     """
     if isinstance(source, Space):
         return source

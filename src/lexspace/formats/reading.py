@@ -9,13 +9,16 @@ import polars as pl
 from lexspace.errors import LexspaceError
 from lexspace.formats import cluto, numpy_files, sniffing, tabular
 from lexspace.formats.binary import read_binary
-from lexspace.formats.rows import LazyRows, check_header, scanning
+from lexspace.formats.rows import check_header, scanning
 from lexspace.inputs.files import compression, reading, suffix
 from lexspace.inputs.stamps import Stamp, unchanged
-from lexspace.inputs.tables.reading import PARQUET, index_first, read_table
+from lexspace.inputs.tables.frames import index_first
+from lexspace.inputs.tables.reading import PARQUET_SIGNATURE, read_table
 from lexspace.inputs.tables.table import Table
+from lexspace.notes import collecting
 from lexspace.space.base import Space
 from lexspace.space.imported import ImportedSpace
+from lexspace.space.matrices import LazyRows
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -28,8 +31,9 @@ _PICKLE = re.compile(rb"\x80[\x02-\x05]")
 
 def read_space(path: Path) -> Space:
     stamp = Stamp.of(path)
-    with unchanged([stamp]):
+    with unchanged([stamp]), collecting() as notes:
         space = _read(path)
+    space.notes = notes
     labels = (cluto.find_labels(path, kind) for kind in cluto.LABEL_KINDS)
     space.files = [path.absolute(), *(file.absolute() for file in labels if file)]
     if isinstance(space, ImportedSpace):
@@ -45,7 +49,7 @@ def _read(path: Path) -> Space:
         return ImportedSpace(None, numpy_files.read_npy(path), name=name)
     if _NPZ.match(head):
         return ImportedSpace(*numpy_files.read_npz(path), name=name)
-    if head.startswith(PARQUET) and not compression(path):
+    if head.startswith(PARQUET_SIGNATURE) and not compression(path):
         return _from_parquet(path)
     if head.startswith(_FASTTEXT):
         raise LexspaceError(f"{path} is a fastText model. Use the .vec file that comes with it.")
@@ -56,16 +60,22 @@ def _read(path: Path) -> Space:
 
 
 def _from_lines(path: Path, head: bytes) -> Space:
-    whole = len(head) < _HEAD
-    lines = sniffing.first_lines(head, whole)
+    is_whole_file = len(head) < _HEAD
+    lines = sniffing.first_lines(head, is_whole_file)
     if sniffing.is_corpus(lines):
         raise LexspaceError(f"{path} is a corpus. Make a space from it first: lexspace build {path} -o NAME.space")
     header = sniffing.header_numbers(lines)
-    if len(header) == 3 and (suffix(path) == ".mat" or not all(len(line.split()) == 3 for line in lines[1:2])):
-        return _with_labels(path, cluto.read_sparse(path, *header))
-    if header := header * (len(header) == 2):
+    if len(header) == 3:
+        if _is_sparse_matrix(path, lines):
+            return _with_labels(path, cluto.read_sparse(path, *header))
+        header = []  # three numbers that are data
+    if header:
         check_header(path, *header)
-    if layout := sniffing.text_layout(lines, header) or (None if whole or header else sniffing.table_layout(lines)):
+
+    layout = sniffing.text_layout(lines, header)
+    if layout is None and not header and not is_whole_file:
+        layout = sniffing.table_layout(lines)
+    if layout:
         from lexspace.formats.text import read_text
 
         keys, rows = read_text(path, layout)
@@ -75,6 +85,11 @@ def _from_lines(path: Path, head: bytes) -> Space:
     if sniffing.is_prose(lines):
         raise tabular.not_vectors(path)
     return _from_table(read_table(path))
+
+
+def _is_sparse_matrix(path: Path, lines: list[bytes]) -> bool:
+    """Under its header of three numbers, CLUTO has pairs of numbers, and so never three in a line."""
+    return suffix(path) == ".mat" or (len(lines) > 1 and len(lines[1].split()) != 3)
 
 
 def _with_labels(path: Path, matrix: "csr_array | LazyRows") -> Space:

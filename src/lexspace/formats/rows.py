@@ -1,35 +1,23 @@
-"""What the readers of vectors share: limits, mapped files, and rows that are read when they are asked for."""
+"""What the readers of vectors share: limits, mapped files and keys."""
 
 import os
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
 import numpy as np
 import polars as pl
 
-from lexspace.arrays import Bytes, Floats, Ints
+from lexspace.arrays import Bytes
 from lexspace.errors import LexspaceError, at_line
 from lexspace.inputs.files import compression, reading
-from lexspace.progress import log
+from lexspace.notes import warn
 
 MOST_ROWS = 1_000_000_000
 MOST_DIMENSIONS = 1_000_000
 CHUNK = 1 << 20
-
-
-@dataclass(frozen=True)
-class LazyRows:
-    """A matrix in a file. Indexing it with an array of row numbers reads those rows."""
-
-    shape: tuple[int, int]
-    read: Callable[[Ints], Floats]
-
-    def __getitem__(self, rows: Ints) -> Floats:
-        return self.read(rows)
 
 
 def check_header(path: Path, rows: int, columns: int, most_columns: int = MOST_DIMENSIONS) -> None:
@@ -104,5 +92,5 @@ def decode_keys(lines: bytes) -> pl.Series:
 def join_keys(parts: list[pl.Series], path: Path) -> pl.Series:
     keys = pl.concat(parts, rechunk=True)
     if damaged := keys.str.contains("\ufffd", literal=True).sum():
-        log.warning("%s: %d keys are not valid UTF-8, and are read with \ufffd for the bad bytes.", path, damaged)
+        warn(f"{path}: {damaged} keys are not valid UTF-8, and are read with \ufffd for the bad bytes.")
     return keys

@@ -5,11 +5,10 @@ import polars as pl
 
 from lexspace.arrays import Floats, Ints
 from lexspace.errors import LexspaceError, examples
-from lexspace.formats.rows import LazyRows
-from lexspace.inputs.lists import text_columns
+from lexspace.inputs.tables.formulas import unescaped
 from lexspace.inputs.tables.header import ENTITY_NAMES, WORD_NAMES
 from lexspace.inputs.tables.table import Table
-from lexspace.outputs.tables import unescaped
+from lexspace.space.matrices import LazyRows
 
 
 def as_triples(table: Table) -> pl.DataFrame | None:
@@ -22,7 +21,7 @@ def as_triples(table: Table) -> pl.DataFrame | None:
     ):
         return None
     contexts = table.named({"context", "contexts"})
-    if len(words := text_columns(table)) != 2:
+    if len(words := table.text_columns) != 2:
         counts = table.named({"count", "freq", "frequency"})
         words = [column for column in columns if column not in counts] if contexts and len(counts) == 1 else []
     if len(words) != 2:
@@ -40,7 +39,7 @@ def as_triples(table: Table) -> pl.DataFrame | None:
 
 def vector_columns(table: Table) -> tuple[str | None, list[str]]:
     """The column of names, if any, and the columns that hold the vectors."""
-    textual = text_columns(table)
+    textual = table.text_columns
     named = table.named(WORD_NAMES | ENTITY_NAMES | {"key"})
     index = [column for column in table.cells.columns if column not in table.data_columns]
     key = next(iter(named or textual or index or _ids(table)), None)

@@ -11,9 +11,10 @@ import polars as pl
 
 from lexspace.arrays import Bytes, Floats, Ints, offsets, ranges
 from lexspace.errors import LexspaceError, at_line
-from lexspace.formats.rows import CHUNK, LazyRows, Scanned, check_count, decode_keys, join_keys, scanning
+from lexspace.formats.rows import CHUNK, Scanned, check_count, decode_keys, join_keys, scanning
 from lexspace.formats.scanning import measure_lines, parse_rows
 from lexspace.formats.sniffing import NUMBER, TextLayout
+from lexspace.space.matrices import LazyRows
 
 LONGEST_LINE = 32 << 20
 _FIELD = re.compile(rb"[^ \t\r]+")

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from lexspace.errors import LexspaceError
 from lexspace.inputs.files import PathLike
-from lexspace.ownership import is_space, is_work_folder
-from lexspace.progress import log
+from lexspace.notes import warn
+from lexspace.ownership import PARSE_JOURNAL, PARSE_LOCK, is_space, is_work_folder
 
 # `README.de.md` and `LICENSE-MIT` describe the folder, while `license-plates.txt` is part of it.
 _ABOUT_THE_FOLDER = re.compile(
@@ -17,7 +17,7 @@ _ABOUT_THE_FOLDER = re.compile(
     r"|(README|LICEN[CS]E|COPYING)[._-][A-Za-z0-9.-]+\.md|(LICEN[CS]E|COPYING)[._-][A-Z0-9.-]+(?<!\.TXT)"
 )
 _SYSTEM_FILE = re.compile(r"\..*|__MACOSX|thumbs\.db|desktop\.ini", re.I | re.DOTALL)
-_PARSE_RECORDS = (".parse.jsonl", ".parse.lock")  # no user's files, and so not worth a word
+_PARSE_RECORDS = (PARSE_JOURNAL, PARSE_LOCK)  # no user's files, and so not worth a word
 
 
 class PassedOver:
@@ -31,12 +31,13 @@ class PassedOver:
 
     def report(self) -> None:
         for reason, paths in self._paths.items():
-            log.warning("Passed over, %s: %s.", reason, ", ".join(map(str, paths)))
+            warn(f"Passed over, {reason}: {', '.join(map(str, paths))}.")
 
 
 def data_files(inputs: Iterable[PathLike], passed_over: PassedOver, output: Path | None = None) -> list[Path]:
     """The files named, and those under the folders named, each once. A folder may hold the command's `output`."""
     found: dict[Path, Path] = {}
+    in_order: list[Path] = []
     for given in map(Path, inputs):
         if not given.exists():
             raise LexspaceError(f"{given} does not exist.")
@@ -44,11 +45,13 @@ def data_files(inputs: Iterable[PathLike], passed_over: PassedOver, output: Path
         if not paths:
             passed_over.report()
             raise LexspaceError(f"{given} holds no data files.")
-        for path in paths:
+        for path in sorted(paths, key=Path.is_symlink):  # a file goes by its own name, if that is among them
             first = found.setdefault(path.resolve(), path)
             if first.absolute() != path.absolute():
-                passed_over.add(path, "as a second name of a file that is read")
-    return list(found.values())
+                passed_over.add(path, "as a link to a file that is read")
+        in_order += paths
+    kept = set(found.values())
+    return [path for path in dict.fromkeys(in_order) if path in kept]
 
 
 def _files_under(top: Path, passed_over: PassedOver, output: Path | None) -> list[Path]:
@@ -76,7 +79,7 @@ def _reason_against_folder(folder: Path, is_named: bool, visited: set[Path], out
     if not is_named and _SYSTEM_FILE.fullmatch(folder.name):
         return "as hidden or the system's own"
     if folder.resolve() in visited:
-        return "as a second name of a folder that is read"
+        return "as a link to a folder that is read"
     if is_space(folder) or is_work_folder(folder):
         return "as a space or its work folder"
     if output is not None and folder.resolve() == output.resolve():

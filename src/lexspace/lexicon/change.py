@@ -21,6 +21,8 @@ _NAMED = 4
 
 @dataclass(frozen=True, eq=False)
 class Changes(Result):
+    main_table = "words"
+
     a: str
     b: str
     tested: int

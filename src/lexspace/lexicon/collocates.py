@@ -1,15 +1,30 @@
 """A word's collocates, as a lexicographer counts them: by relation and spelling."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from lexspace.arrays import Bools, Ints
-from lexspace.errors import LexspaceError
+from lexspace.results import Result
 from lexspace.space.counted import CountSpace
 from lexspace.space.counts import PRUNED
 from lexspace.space.weights import Contingency, log_dice
+
+
+class CollocateResult(Result):
+    """A result whose main table lists collocates. Its JSON groups them by relation."""
+
+    main_table = "collocates"
+
+    def json_fields(self) -> dict[str, Any]:
+        values = super().json_fields()
+        table = values.pop("collocates")
+        if "count" not in table.columns:  # a comparison has one for each corpus
+            table = table.with_columns(count=pl.col("count_a") + pl.col("count_b"))
+        values["relations"] = {part["relation"][0]: part.drop("relation") for part in table.partition_by("relation")}
+        return values
 
 
 def collocates(space: CountSpace, word: int, chosen: Bools, names: Mapping[int, str] | None = None) -> pl.DataFrame:
@@ -18,8 +33,7 @@ def collocates(space: CountSpace, word: int, chosen: Bools, names: Mapping[int, 
     A word in `names` goes by that name in place of its spelling.
     """
     counts, words = space.counts, np.array([word])
-    cells = counts.cells(words)
-    cells = cells.where(chosen[counts.column_relations[cells.columns]])
+    cells = counts.cells_in(words, chosen)
     relations, ends = counts.column_relations[cells.columns], counts.collocates[cells.columns]
     table = pl.DataFrame(
         {
@@ -40,7 +54,7 @@ def collocates(space: CountSpace, word: int, chosen: Bools, names: Mapping[int, 
     )
     count, total, column = (table[name].to_numpy() for name in ("count", "total", "column"))
     scored = table.drop("column").with_columns(score=log_dice(Contingency(count, total, column, total)))
-    return scored.cast({"count": pl.Int64, "total": pl.Int64}) if counts.counts.dtype.kind != "f" else scored
+    return scored.cast({"count": pl.Int64, "total": pl.Int64}) if counts.are_whole else scored
 
 
 def collocate_words(space: CountSpace, word: int) -> Ints:
@@ -66,8 +80,3 @@ def name_relations(space: CountSpace, table: pl.DataFrame) -> pl.DataFrame:
 def per_million(space: CountSpace) -> float:
     """What one occurrence comes to. Triples know no tokens, so their rates are per million counts."""
     return 1e6 / (space.facts.get("tokens") or space.counts.relation_totals.sum())
-
-
-def check_size(name: str, value: int) -> None:
-    if value < 1:
-        raise LexspaceError(f"{name} must be at least 1, not {value}.")

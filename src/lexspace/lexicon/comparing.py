@@ -7,31 +7,32 @@ import numpy as np
 import polars as pl
 
 from lexspace.arrays import Bools
-from lexspace.errors import LexspaceError
+from lexspace.corpus.tags import word_class
+from lexspace.errors import LexspaceError, check_at_least
 from lexspace.formats.loading import load
 from lexspace.inputs.files import PathLike
 from lexspace.lexicon.change import FALSE_DISCOVERIES, Changes, changes
-from lexspace.lexicon.collocates import check_size, collocate_words, collocates, name_relations, per_million
+from lexspace.lexicon.collocates import CollocateResult, collocate_words, collocates, name_relations, per_million
 from lexspace.lexicon.dispersion import count_variances
 from lexspace.lexicon.examples import examples
-from lexspace.results import Result
+from lexspace.notes import with_notes
 from lexspace.significance import q_values
 from lexspace.space.base import Space
-from lexspace.space.counted import CountSpace, with_counts
-from lexspace.space.lookup import Entry, folded, word_class
+from lexspace.space.counted import CountSpace
+from lexspace.space.lookup import Entry, folded
 from lexspace.space.weights import Contingency, g_score
 
 _LEAST_TESTED = 5  # occurrences, over both corpora
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison(Result):
+class Comparison(CollocateResult):
     word: str
     pos: str | None
     a: str
     b: str
-    frequency_a: int
-    frequency_b: int
+    frequency_a: int | None
+    frequency_b: int | None
     tested: int
     significant: int
     by_document: bool
@@ -52,12 +53,36 @@ class _Side(NamedTuple):
     chosen: Bools  # the relations
 
 
+@with_notes
 def compare(
     a: Space | PathLike, b: Space | PathLike, word: str | None = None, *, top: int = 30, contexts: str | None = None
 ) -> Comparison | Changes:
-    """The collocates of `word` that set two corpora apart. Without a word, the words whose company differs most."""
-    check_size("the number of rows", top)
-    spaces = [with_counts(load(space), "a comparison") for space in (a, b)]
+    """What sets two corpora apart.
+
+    Parameters
+    ----------
+    a, b
+        Two built spaces, or their paths.
+    word
+        Its collocates are tested. Without it, the words whose company differs most are ranked.
+    top
+        How many rows.
+    contexts
+        Presets, contexts or relations, parted by commas, in place of the usual ones.
+
+    Returns
+    -------
+    Comparison, or without a word Changes
+
+    Examples
+    --------
+    >>> lexspace.compare("starter", "starter", "tea").significant
+    0
+    """
+    check_at_least(1, top, "the number of rows")
+    spaces = [load(space).counted("a comparison") for space in (a, b)]
+    for space in spaces:
+        space.repeat_notes()
     chosen = _shared_relations(spaces, contexts)
     if word is None:
         return changes(spaces, chosen, top)
@@ -76,11 +101,11 @@ def compare(
         pos=entries[0].pos,
         a=spaces[0].name,
         b=spaces[1].name,
-        frequency_a=int(entries[0].frequency),
-        frequency_b=int(entries[1].frequency),
+        frequency_a=spaces[0].frequency(entries[0]),
+        frequency_b=spaces[1].frequency(entries[1]),
         tested=tested.height,
         significant=int(tested["significant"].sum()),
-        by_document=all(space.text for space in spaces),
+        by_document=all(space.has_sentences for space in spaces),
         collocates=table,
         approximate=approximate,
     )

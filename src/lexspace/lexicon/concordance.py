@@ -8,15 +8,17 @@ import numpy as np
 import polars as pl
 
 from lexspace.arrays import Bools, Ints
-from lexspace.errors import LexspaceError
+from lexspace.corpus.tags import word_class
+from lexspace.errors import LexspaceError, check_at_least
 from lexspace.formats.loading import load
 from lexspace.inputs.files import PathLike
-from lexspace.lexicon.collocates import check_size, collocate_words
+from lexspace.lexicon.collocates import collocate_words
 from lexspace.lexicon.quoting import QUOTE_SCHEMA, quote
+from lexspace.notes import note, with_notes
 from lexspace.results import Result
 from lexspace.space.base import Space
-from lexspace.space.counted import CountSpace, with_counts
-from lexspace.space.lookup import Entry, Match, approximations, fold, word_class
+from lexspace.space.counted import CountSpace
+from lexspace.space.lookup import Entry, Match, approximations, fold
 from lexspace.space.suffixes import read_suffix
 from lexspace.space.text import StoredText, TextPart
 
@@ -25,7 +27,10 @@ _USUAL_LIMIT, _COLLOCATE_LIMIT = 20, 1000
 
 @dataclass(frozen=True, eq=False)
 class Lines(Result):
+    main_table = "lines"
+
     word: str
+    pos: str | None
     relation: str | None
     collocate: str | None
     total: int
@@ -36,6 +41,7 @@ class Lines(Result):
     approximate: dict[str, str]
 
 
+@with_notes
 def lines(
     space: Space | PathLike,
     word: str,
@@ -45,45 +51,80 @@ def lines(
     limit: int | None = None,
     offset: int = 0,
 ) -> Lines:
-    """One line for each occurrence, in corpus order, from `offset` on.
+    """The sentences behind a word or a count: one line for each occurrence, in corpus order.
 
-    Without a `limit`, you get 20 lines, or up to 1,000 of one collocate.
+    Parameters
+    ----------
+    space
+        A built space that keeps its sentences, or its path.
+    word
+        `run/VERB` chooses a part of speech.
+    relation, collocate
+        Only the occurrences in this relation, or with this collocate, as a sketch names them.
+    limit
+        How many lines. By default 20, or up to 1,000 of one collocate.
+    offset
+        How many to skip.
+
+    Returns
+    -------
+    Lines
+
+    Examples
+    --------
+    >>> found = lexspace.lines("sample.space", "the", limit=2)
+    >>> found.total > 2, found.lines.height
+    (True, 2)
     """
     limit = (_COLLOCATE_LIMIT if collocate else _USUAL_LIMIT) if limit is None else limit
-    check_size("the number of lines", limit)
+    check_at_least(1, limit, "the number of lines")
     if offset < 0:
         raise LexspaceError(f"the offset cannot be negative, as {offset} is.")
-    counted = with_counts(load(space), "showing lines")
+    counted = load(space).counted("showing lines")
     if counted.text is None:
         raise LexspaceError(f"{counted.name} keeps no sentences. Build a space without --no-sentences to see them.")
     match = counted.find(word) if relation or collocate else counted.find_token(word)
     entry = match.entries[0]
 
-    relations = ends = None
-    total = int(entry.frequency)
     approximate = approximations([match])
+    ends = None
     if collocate:
         meant = _find_collocate(counted, entry, collocate)
         ends = np.array([own.row for own in meant.entries], np.int64)
-        approximate |= {collocate: meant.entries[0].spelling} if meant.approximate else {}
+        if meant.approximate:
+            approximate[collocate] = meant.entries[0].spelling
+    relations, total = None, int(entry.frequency)
     if relation or collocate:
-        relations, total = _cells(counted, entry, counted.counts.relation_or_group(relation or None), ends)
+        chosen = counted.counts.relation_or_group(relation or None)
+        relations, total = _cells(counted, entry, chosen, ends)
+        if not total:
+            _note_other_readings(counted, entry, chosen, ends)
+
     names = [relation.name for relation in counted.counts.relations]
-    rows = [
-        (*quote(counted, part, sentence, target, end), None if number is None else names[number])
-        for part, sentence, target, end, number in islice(
-            _occurrences(counted.text, entry.row, relations, ends, offset), max(0, min(limit, total - offset))
-        )
-    ]
+    occurrences = _occurrences(counted.text, entry.row, relations, ends, offset)
+    rows = []
+    for part, sentence, target, end, number in islice(occurrences, max(0, min(limit, total - offset))):
+        rows.append((*quote(counted, part, sentence, target, end), None if number is None else names[number]))
     table = pl.DataFrame(rows, QUOTE_SCHEMA | {"relation": pl.String}, orient="row")
-    return Lines(word, relation, collocate, total, offset, table, approximate)
+    return Lines(word, entry.pos, relation, collocate, total, offset, table, approximate)
+
+
+def _note_other_readings(space: CountSpace, read: Entry, chosen: Bools, ends: Ints | None) -> None:
+    """The lines that were meant may be those of the same spelling in another part of speech."""
+    vocabulary = space.counts.vocabulary
+    others = []
+    for word in vocabulary.folding_to(fold(read.spelling)):
+        entry = vocabulary.entry(word)
+        if count := _cells(space, entry, chosen, ends)[1]:
+            others.append(f"{count:,} as {entry.spelling}/{entry.pos}")
+    if others:
+        note(f"There are none as {read.spelling}/{read.pos}, but {', '.join(others)}.")
 
 
 def _cells(space: CountSpace, entry: Entry, chosen: Bools, ends: Ints | None) -> tuple[Ints, int]:
     """Those of the chosen relations in which the word has these collocates, and how often it has."""
     counts = space.counts
-    cells = counts.cells(np.array([entry.row]))
-    cells = cells.where(chosen[counts.column_relations[cells.columns]])
+    cells = counts.cells_in(np.array([entry.row]), chosen)
     if ends is not None:
         cells = cells.where(np.isin(counts.collocates[cells.columns], ends))
     return np.unique(counts.column_relations[cells.columns]), int(cells.values.sum())

@@ -4,25 +4,25 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from lexspace.corpus.tags import word_class
 from lexspace.errors import LexspaceError
-from lexspace.lexicon.collocates import collocates, name_relations, pruned_relations
+from lexspace.lexicon.collocates import CollocateResult, collocates, name_relations, pruned_relations
 from lexspace.lexicon.examples import examples
 from lexspace.lexicon.selection import in_reading_order, is_worth_showing
-from lexspace.results import Result
 from lexspace.space.counted import CountSpace
-from lexspace.space.lookup import Entry, approximations, word_class
+from lexspace.space.lookup import Entry, approximations
 
 _CLEAR_LEAD = 2  # in logDice: four times as typical
 _SIDES = pl.Enum(["word", "both", "other"])
 
 
 @dataclass(frozen=True, eq=False)
-class Contrast(Result):
+class Contrast(CollocateResult):
     word: str
     other: str
     pos: str | None
-    frequency: int
-    other_frequency: int
+    frequency: int | None
+    other_frequency: int | None
     collocates: pl.DataFrame
     """relation, heading, collocate, side ("word", "both" or "other"), and count, score and example for each of the
     two (other_count, …). A score is 0 where its count is. A count that a pruned space does not know is null, and so
@@ -56,8 +56,8 @@ def contrast(space: CountSpace, word: str, other: str, top: int, contexts: str |
         word=word,
         other=other,
         pos=one.pos,
-        frequency=int(one.frequency),
-        other_frequency=int(two.frequency),
+        frequency=space.frequency(one),
+        other_frequency=space.frequency(two),
         collocates=name_relations(space, table),
         approximate=approximations(matches),
     )

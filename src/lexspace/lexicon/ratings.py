@@ -10,15 +10,18 @@ from lexspace.arrays import unit_rows
 from lexspace.errors import LexspaceError, examples
 from lexspace.formats.loading import load
 from lexspace.inputs.files import PathLike
-from lexspace.inputs.lists import read_pairs
+from lexspace.inputs.ratings import read_pairs
+from lexspace.notes import with_notes
 from lexspace.results import Result
 from lexspace.space.base import Space
-from lexspace.space.lookup import Match
+from lexspace.space.lookup import Match, approximations
 from lexspace.space.recipe import Recipe, choose_recipe
 
 
 @dataclass(frozen=True, eq=False)
 class Evaluation(Result):
+    main_table = "pairs"
+
     spearman: float
     """Over the pairs whose words both have vectors."""
     coverage: float
@@ -28,6 +31,7 @@ class Evaluation(Result):
     approximate: dict[str, str]
 
 
+@with_notes
 def evaluate(
     space: Space | PathLike,
     pairs: Any,
@@ -36,33 +40,50 @@ def evaluate(
     contexts: str | None = None,
     weight: str | None = None,
 ) -> Evaluation:
-    """Spearman's correlation with the ratings in `pairs`: a file, a data frame or (word, word, rating) triples."""
+    """How well a space's similarities agree with people's ratings.
+
+    Parameters
+    ----------
+    space
+        A `Space`, or anything that `load` takes.
+    pairs
+        A file, a data frame, or triples of word, word and rating.
+    recipe, contexts, weight
+        How counts become vectors, as in `Space.most_similar`.
+
+    Returns
+    -------
+    Evaluation
+
+    Examples
+    --------
+    >>> rated = [("violin", "cello", 9), ("violin", "drum", 6), ("violin", "cabbage", 0)]
+    >>> round(lexspace.evaluate("starter", rated).spearman, 2)
+    1.0
+    """
     space, table = load(space), read_pairs(pairs)
+    space.repeat_notes()
     given = table.select("word1", "word2").rows()
-    matches = [space.lookup(pair) for pair in given]  # each pair settles its own part of speech
-    keys = [
-        _key(name, match)
-        for pair, own in zip(given, matches, strict=True)
-        for name, match in zip(pair, own, strict=True)
-    ]
-    found = space.vectors(list(dict.fromkeys(keys)), choose_recipe(recipe, contexts, weight))
-    row_of = {name: row for row, name in enumerate(found.names)}
+    names = [name for pair in given for name in pair]
+    matches = [match for pair in given for match in space.lookup(pair)]  # each pair settles its own part of speech
+    keys = list(map(_key, names, matches))
+    found = space.vectors(list(dict.fromkeys(keys)), choose_recipe(recipe, contexts, weight)).compact()
+    row_of = {key: row for row, key in enumerate(found.names)}
+    missing = list(dict.fromkeys(name for name, key in zip(names, keys, strict=True) if key not in row_of))
     rows = np.array([row_of.get(key, -1) for key in keys]).reshape(-1, 2)
-    missing = list(dict.fromkeys(np.array(given, object)[rows < 0]))
     covered = np.flatnonzero(rows.min(axis=1) >= 0)
     if len(covered) < 3:
-        lacking = f" These have none: {examples(missing)}." * bool(missing)
+        lacking = f" These have none: {examples(missing)}." if missing else ""
         raise LexspaceError(f"a correlation needs three pairs whose words have vectors, not {len(covered)}.{lacking}")
 
     unit = unit_rows(found.matrix)
-    cosines = (unit[rows[covered, 0]] * unit[rows[covered, 1]]).sum(axis=1)
-    table = table.with_columns(
-        similarity=pl.repeat(None, table.height, dtype=pl.Float64, eager=True).scatter(covered, cosines)
-    )
+    similarities = np.full(table.height, np.nan)
+    similarities[covered] = (unit[rows[covered, 0]] * unit[rows[covered, 1]]).sum(axis=1)
+    table = table.with_columns(similarity=pl.Series(similarities, nan_to_null=True))
     spearman = table.drop_nulls().select(pl.corr("rating", "similarity", method="spearman")).item()
     if not np.isfinite(spearman):
         raise LexspaceError("there is no correlation to measure: all ratings, or all similarities, are the same.")
-    approximate = {match.name: match.key for own in matches for match in own if match and match.approximate}
+    approximate = approximations(match for match in matches if match)
     return Evaluation(spearman, len(covered) / table.height, missing, table, approximate)
 
 

@@ -4,36 +4,63 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from lexspace.errors import check_at_least
 from lexspace.formats.loading import load
 from lexspace.inputs.files import PathLike
-from lexspace.lexicon.collocates import check_size, collocates, name_relations, per_million
+from lexspace.lexicon.collocates import CollocateResult, collocates, name_relations, per_million
 from lexspace.lexicon.contrasting import Contrast, contrast
 from lexspace.lexicon.examples import examples
 from lexspace.lexicon.selection import in_reading_order, is_worth_showing
-from lexspace.results import Result
+from lexspace.notes import with_notes
 from lexspace.space.base import Space
-from lexspace.space.counted import with_counts
 from lexspace.space.lookup import approximations
 
 
 @dataclass(frozen=True, eq=False)
-class Sketch(Result):
+class Sketch(CollocateResult):
     word: str
     pos: str | None
-    frequency: int
-    per_million: float
+    frequency: int | None
+    """Not known from triples, and then neither is the next."""
+    per_million: float | None
     collocates: pl.DataFrame
     """relation, heading (X stands for the word), total (of the relation), collocate, count, per_million, score
     (logDice), and example: text, word_spans, collocate_spans and document, or null if the space keeps no text."""
     approximate: dict[str, str]
 
 
+@with_notes
 def sketch(
     space: Space | PathLike, word: str, other: str | None = None, *, top: int = 10, contexts: str | None = None
 ) -> Sketch | Contrast:
-    """A word's `top` collocates in each relation, by logDice. With `other`: what they share and what parts them."""
-    check_size("the number of collocates", top)
-    counted = with_counts(load(space), "a word sketch")
+    """A word's typical collocates, relation by relation, each with an example.
+
+    Parameters
+    ----------
+    space
+        A built space, or its path.
+    word
+        `run/VERB` chooses a part of speech.
+    other
+        A second word, to show what the two share and what parts them.
+    top
+        How many collocates in each relation, by logDice.
+    contexts
+        Presets, contexts or relations, parted by commas, in place of the usual ones.
+
+    Returns
+    -------
+    Sketch, or with `other` a Contrast
+
+    Examples
+    --------
+    >>> found = lexspace.sketch("starter", "violin", top=1)
+    >>> found.collocates.filter(relation="object_of")["collocate"].to_list()
+    ['tune']
+    """
+    check_at_least(1, top, "the number of collocates")
+    counted = load(space).counted("a word sketch")
+    counted.repeat_notes()
     if other is not None:
         return contrast(counted, word, other, top, contexts)
     match = counted.find(word)
@@ -51,8 +78,8 @@ def sketch(
     return Sketch(
         word=word,
         pos=entry.pos,
-        frequency=int(entry.frequency),
-        per_million=entry.frequency * rate,
+        frequency=counted.frequency(entry),
+        per_million=entry.frequency * rate if counted.has_frequencies else None,
         collocates=name_relations(counted, table),
         approximate=approximations([match]),
     )

@@ -3,6 +3,7 @@
 import errno
 import gzip
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Iterable, Iterator
@@ -15,6 +16,7 @@ from lexspace.inputs.files import COMPRESSORS, PathLike
 from lexspace.ownership import enclosing_space
 
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_LONGEST_NAME = 60  # characters of a file's name in that of its scratch file, which must not get too long
 
 
 def check_output(output: PathLike, inputs: Iterable[object] = ()) -> None:
@@ -72,7 +74,7 @@ def replacing(path: PathLike) -> Iterator[Path]:
     """A scratch path that takes the place of `path` once the block has finished without an error."""
     target = Path(path).resolve()  # a link stays, and leads to the new file
     target.parent.mkdir(parents=True, exist_ok=True)
-    scratch = target.with_name(f".{secrets.token_hex(4)}.{target.name[-100:]}")
+    scratch = target.with_name(f".{secrets.token_hex(4)}.{target.name[-_LONGEST_NAME:]}")
     try:
         if target.exists():
             scratch.touch(mode=0o600)  # what replaces a private file is private from its first byte
@@ -81,6 +83,12 @@ def replacing(path: PathLike) -> Iterator[Path]:
         scratch.replace(target)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def scratch_target(path: Path) -> str | None:
+    """If `replacing` left this file behind, the name that it was to have."""
+    found = re.fullmatch(r"\.[0-9a-f]{8}\.(.+)", path.name)
+    return found[1] if found else None
 
 
 def copy_permissions(old: Path, new: Path) -> None:

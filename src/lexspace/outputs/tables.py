@@ -9,14 +9,18 @@ import polars as pl
 
 from lexspace.errors import LexspaceError
 from lexspace.inputs.files import PathLike, suffix
-from lexspace.inputs.tables.numbers import is_number, is_unknown
+from lexspace.inputs.tables.formulas import escaped
 from lexspace.outputs.files import writing
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet")
-_SEPARATORS = {".csv": ",;", ".tsv": "\t", ".txt": "\t,;"}
-_QUOTABLE = r'["\n\r\t]|^\s*#'
-_FORMULA = r"\s*[=+\-@]"
-_SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 1_048_575, 16_384, 32_767
+_SEPARATORS = {".csv": ",;", ".tsv": "\t", ".txt": "\t,;"}  # that each extension allows, the usual one first
+_CELLS_AT_A_TIME = 2_000_000
+_SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 1_048_575, 16_384, 32_767  # Excel's limits
+
+
+def check_table_suffix(path: PathLike) -> None:
+    if suffix(path) not in TABLE_SUFFIXES:
+        raise LexspaceError(f"cannot tell the format of {path}. End its name in one of: {', '.join(TABLE_SUFFIXES)}.")
 
 
 def write_table(
@@ -27,19 +31,20 @@ def write_table(
     To write a `Table` back as it came, pass its `separator` (a .csv file keeps a semicolon) and `header` (which
     replaces the first names, and may hold empty or equal ones).
     """
-    if (kind := suffix(path)) not in TABLE_SUFFIXES:
-        raise LexspaceError(f"cannot tell the format of {path}. End its name in one of: {', '.join(TABLE_SUFFIXES)}.")
+    check_table_suffix(path)
+    kind = suffix(path)
     names = [*(header or ()), *frame.columns[len(header or ()) :]]
     with writing(path) as file:
         if kind == ".parquet":
             file.write(as_parquet(frame))
         elif kind == ".xlsx":
-            _write_sheet(_flat(frame), names, file, path)
+            file.write(_as_workbook(_flat(frame), names, path))
         else:
-            mark = separator if separator and separator in _SEPARATORS[kind] else _SEPARATORS[kind][0]
+            if not separator or separator not in _SEPARATORS[kind]:
+                separator = _SEPARATORS[kind][0]
             top = pl.DataFrame([pl.Series(str(at), [name or None], pl.String) for at, name in enumerate(names)])
-            write_rows(top, file, mark)
-            write_rows(_flat(frame), file, mark)
+            write_rows(top, file, separator)
+            write_rows(_flat(frame), file, separator)
 
 
 def as_parquet(frame: pl.DataFrame) -> bytes:
@@ -50,50 +55,47 @@ def as_parquet(frame: pl.DataFrame) -> bytes:
 
 
 def write_rows(frame: pl.DataFrame, file: IO[bytes], separator: str) -> None:
-    for rows in frame.iter_slices(1 + 2_000_000 // max(frame.width, 1)):
-        text = rows.select(pl.selectors.string())
-        special = text.select(pl.all().str.contains(rf"{_QUOTABLE}|{separator}|^{_FORMULA}").any())
-        cells = rows.with_columns(_csv_cells(text[flag.name], separator) for flag in special if flag.item())
-        file.write(cells.write_csv(separator=separator, include_header=False, quote_style="never").encode())
-
-
-def unescaped(cells: pl.Series) -> pl.Series:
-    """Text cells without the apostrophe that `write_rows` puts before a formula."""
-    return cells.str.replace(rf"^'({_FORMULA})", "${1}")
+    """Delimited rows, without a header. One that begins with # has its text in quotes, or it would be a comment."""
+    for rows in frame.iter_slices(1 + _CELLS_AT_A_TIME // max(frame.width, 1)):
+        rows = rows.with_columns(map(escaped, rows.select(pl.selectors.string())))
+        looks_like_comment = rows[:, 0].cast(pl.String).str.contains(r"^\s*#").fill_null(False)
+        start = 0
+        for length, needs_quotes in looks_like_comment.rle().struct.unnest().iter_rows():
+            run = rows.slice(start, length)
+            if needs_quotes:
+                text = run.write_csv(separator=separator, include_header=False, quote_style="non_numeric")
+            else:
+                text = run.write_csv(separator=separator, include_header=False)
+            file.write(text.encode())
+            start += length
 
 
 def _flat(frame: pl.DataFrame) -> pl.DataFrame:
-    def flat(cells: pl.Series) -> pl.Series:
-        if isinstance(cells.dtype, pl.Array):
-            cells = cells.arr.to_list()
-        if isinstance(cells.dtype, pl.List):
-            item = pl.element().struct.json_encode() if cells.dtype.inner == pl.Struct else pl.element().cast(pl.String)
-            return cells.list.eval(item).list.join("|")
-        if cells.dtype == pl.Struct:
-            return cells.struct.json_encode()
-        return cells.cast(pl.String) if cells.dtype in (pl.Categorical, pl.Enum) else cells
-
-    return pl.DataFrame([flat(cells) for cells in frame])
+    return pl.DataFrame(list(map(_flat_column, frame)))
 
 
-def _csv_cells(cells: pl.Series, separator: str) -> pl.Series:
-    """An apostrophe keeps a spreadsheet from running a formula, and quotes keep `#` from starting a comment."""
-    formula = cells.str.contains(f"^{_FORMULA}").fill_null(False)
-    if formula.any():
-        cells = ("'" + cells).zip_with(formula & ~is_number(cells) & ~is_unknown(cells), cells).alias(cells.name)
-    needs = cells.str.contains(f"{_QUOTABLE}|{separator}").fill_null(False)
-    return ('"' + cells.str.replace_all('"', '""', literal=True) + '"').zip_with(needs, cells).alias(cells.name)
+def _flat_column(cells: pl.Series) -> pl.Series:
+    """A list's items joined by `|`, and a struct as JSON."""
+    if isinstance(cells.dtype, pl.Array):
+        cells = cells.arr.to_list()
+    if isinstance(cells.dtype, pl.List):
+        item = pl.element().struct.json_encode() if cells.dtype.inner == pl.Struct else pl.element().cast(pl.String)
+        return cells.list.eval(item).list.join("|").replace("", None)
+    if cells.dtype == pl.Struct:
+        return cells.struct.json_encode()
+    if cells.dtype in (pl.Categorical, pl.Enum):
+        return cells.cast(pl.String)
+    return cells
 
 
-def _write_sheet(frame: pl.DataFrame, names: Sequence[str], file: IO[bytes], path: PathLike) -> None:
+def _as_workbook(frame: pl.DataFrame, names: Sequence[str], path: PathLike) -> bytes:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
-    too_long = any((cells.str.len_chars() > _CELL_LENGTH).any() for cells in frame if cells.dtype == pl.String)
+    too_long = any((cells.str.len_chars() > _CELL_LENGTH).any() for cells in frame.select(pl.selectors.string()))
     if frame.height > _SHEET_ROWS or frame.width > _SHEET_COLUMNS or too_long:
-        raise LexspaceError(
-            f"{path}: the table, or one of its cells, is too large for a sheet. Write .csv or .parquet."
-        )
+        cause = "the table, or one of its cells, is too large for a sheet"
+        raise LexspaceError(f"{path}: {cause}. Write .csv or .parquet.")
     options = {"constant_memory": True, "nan_inf_to_errors": True, "remove_timezone": True}
     packed = io.BytesIO()
     try:
@@ -109,4 +111,4 @@ def _write_sheet(frame: pl.DataFrame, names: Sequence[str], file: IO[bytes], pat
         raise LexspaceError(
             f"the disk is full while preparing {path} in {tempfile.gettempdir()}. Make room, or set TMPDIR."
         ) from None
-    file.write(packed.getbuffer())
+    return packed.getvalue()

@@ -10,6 +10,7 @@ from lexspace.arrays import Ints, offsets
 LEXICAL = ("ORTH", "LOWER", "NORM", "PREFIX", "SUFFIX", "SHAPE", "SPACY", "IS_SPACE")
 LABELS = ("TAG", "POS", "MORPH", "LEMMA", "DEP")
 _COLUMNS = (*LEXICAL, *LABELS, "HEAD", "SENT_START")
+_MIX = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio, as in Fibonacci hashing
 
 
 class NoShortcut(Exception):
@@ -44,7 +45,9 @@ class DocColumns:
 
     def annotated_docs(self) -> list[Any]:
         """The `Doc`s, with all that has been written to the columns."""
-        names = [name for name in LABELS if self[name].any()] + ["HEAD"] * bool(self["DEP"].any())
+        names = [name for name in LABELS if self[name].any()]
+        if "DEP" in names:
+            names.append("HEAD")
         for doc, start, stop in zip(self.docs, self.bounds, self.bounds[1:], strict=False):
             doc.tensor = self.vectors[start:stop]
             if names:
@@ -55,11 +58,11 @@ class DocColumns:
 Shortcut: TypeAlias = Callable[[DocColumns], None]
 
 
-def distinct(*columns: Ints) -> tuple[Ints, Ints]:
+def combinations(*columns: Ints) -> tuple[Ints, Ints]:
     """One row for each combination of hashes that occurs, and for every row the number of its combination."""
     key = np.zeros(len(columns[0]), np.uint64)
     for column in columns:
-        key = (key ^ (key >> np.uint64(29))) * np.uint64(0x9E3779B97F4A7C15) + column
+        key = (key ^ (key >> np.uint64(29))) * _MIX + column
     kinds, kind_of = np.unique(key, return_inverse=True)
     rows = np.empty(len(kinds), np.int64)
     rows[kind_of] = np.arange(len(key))

@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 
 from lexspace.arrays import Floats
 from lexspace.compiled import kernel
-from lexspace.parsing.columns import LEXICAL, DocColumns, distinct, require
+from lexspace.parsing.columns import LEXICAL, DocColumns, combinations, require
 
 _BLOCK = 384  # rows whose products stay in the cache until they are reduced
 
@@ -73,7 +73,7 @@ class Encoder:
 
     def _embed(self, batch: DocColumns) -> Floats:
         # Nothing is remembered between batches: BLAS rounds a row by its place, and output must not depend on history.
-        types, type_of = distinct(batch["ORTH"], batch["NORM"], batch["SPACY"])
+        types, type_of = combinations(batch["ORTH"], batch["NORM"], batch["SPACY"])
         parts = [table.predict(batch[name][types]) for name, table in zip(self._features, self._tables, strict=True)]
         for static in self._static:
             words = Doc(batch.vocab, [batch.vocab.strings[orth] for orth in batch["ORTH"][types].tolist()])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.attrs import IDS
@@ -11,9 +11,10 @@ from spacy.strings import get_string_id
 from spacy.tokens import Doc
 
 from lexspace.arrays import Bools, Ints
-from lexspace.parsing.columns import LABELS, DocColumns, Shortcut, distinct, require
+from lexspace.parsing.columns import LABELS, DocColumns, Shortcut, combinations, require
 
 _RULE_COLUMNS = ("ORTH", "LOWER", "NORM", "TAG", "POS", "LEMMA", "DEP")
+_BLOCK = 512  # tokens that are scored together; there can be thousands of classes
 
 
 def tagger(component: Any) -> Shortcut:
@@ -66,29 +67,39 @@ def rule_lemmatizer(component: Any) -> Shortcut:
     return lambda batch: _fill(batch["LEMMA"], lemma, batch["ORTH"], batch["POS"], batch["MORPH"])
 
 
+class _Rule(NamedTuple):
+    tests: list[tuple[int, Callable[[DocColumns, Any], Bools]]]  # each with its token's place in the pattern
+    length: int
+    target: int  # the place of the token that is changed
+    values: dict[str, int]
+
+    def targets(self, batch: DocColumns, tokens_left: Ints) -> Ints:
+        (place, test), *others = self.tests
+        starts = np.flatnonzero(test(batch, slice(place, None)))
+        starts = starts[tokens_left[starts] >= self.length]
+        for place, test in others:
+            starts = starts[test(batch, starts + place)]
+        return starts + self.target
+
+
 def attribute_ruler(component: Any) -> Shortcut:
     names = {IDS[name]: name for name in LABELS}
     rules = []
     for rule, values in zip(component.patterns, component.attrs, strict=True):
         require(set(values) <= set(names))
         for pattern in rule["patterns"]:
-            require(any(pattern) and -len(pattern) <= rule["index"] < len(pattern))
+            require(any(pattern) and rule["index"] in range(-len(pattern), len(pattern)))
             tests = [(place, _test(*item)) for place, token in enumerate(pattern) for item in token.items()]
-            rules.append((tests, len(pattern), rule["index"] % len(pattern), values))
+            named = {names[attribute]: value for attribute, value in values.items()}
+            rules.append(_Rule(tests, len(pattern), rule["index"] % len(pattern), named))
 
     def step(batch: DocColumns) -> None:
-        room = np.repeat(batch.bounds[1:], np.diff(batch.bounds)) - np.arange(len(batch))
-        changes = []  # every rule sees the tokens as they were; then later rules overwrite earlier ones
-        for tests, length, index, values in rules:
-            (place, test), *others = tests
-            starts = np.flatnonzero(test(batch, slice(place, None)))
-            starts = starts[room[starts] >= length]
-            for place, test in others:
-                starts = starts[test(batch, starts + place)]
-            changes.append((starts + index, values))
-        for tokens, values in changes:
-            for attribute, value in values.items():
-                batch[names[attribute]][tokens] = value
+        tokens_left = np.repeat(batch.bounds[1:], np.diff(batch.bounds)) - np.arange(len(batch))  # in each one's text
+        # Every rule sees the tokens as they were; then later rules overwrite earlier ones.
+        targets = [rule.targets(batch, tokens_left) for rule in rules]
+        for rule, tokens in zip(rules, targets, strict=True):
+            for name, value in rule.values.items():
+                batch[name][tokens] = value
 
     return step
 
@@ -122,7 +133,7 @@ def _classifier(component: Any) -> Callable[[DocColumns], Ints]:
     weights, bias = softmax.get_param("W").T, softmax.get_param("b")
 
     def guess(batch: DocColumns) -> Ints:
-        blocks = np.array_split(batch.vectors, len(batch) // 512 + 1)  # there can be thousands of classes
+        blocks = np.array_split(batch.vectors, len(batch) // _BLOCK + 1)
         return np.concatenate([(block @ weights + bias).argmax(axis=1) for block in blocks])
 
     return guess
@@ -138,6 +149,6 @@ def _assign(component: Any, column: Ints, values: Ints) -> None:
 
 def _fill(column: Ints, function: Callable[..., int], *arguments: Ints) -> None:
     """Fill a column's gaps, calling `function` once for each combination of arguments."""
-    rows, kind_of = distinct(*arguments)
+    rows, kind_of = combinations(*arguments)
     values = _hashes(map(function, *(argument[rows].tolist() for argument in arguments)))
     np.copyto(column, values[kind_of], where=column == 0)

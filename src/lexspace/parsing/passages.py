@@ -1,16 +1,15 @@
 """Files, strings and `Doc`s as one stream of passages, each with the comments that open its document."""
 
 import json
-import os
 import re
 import reprlib
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from lexspace.errors import LexspaceError
 from lexspace.inputs.decoding import lines
+from lexspace.inputs.documents.given import is_doc
 from lexspace.inputs.documents.paragraphs import clean, paragraphs
 from lexspace.inputs.documents.records import has_records, records
 from lexspace.inputs.files import suffix
@@ -18,8 +17,7 @@ from lexspace.inputs.files import suffix
 _LONGEST_VALUE = 1_000  # characters; a longer cell is a second text, not metadata
 _RESERVED = re.compile(r"(file|text|sent_id|global\.columns)$|newdoc|newpar")  # comments that readers act on
 _ANNOTATED = (".conllu", ".conll", ".conllx", ".vrt", ".vert")
-_PATH = re.compile(r"[\w.~:/\\*-]*[\w/\\]|.{1,250}(/|\.(txt|jsonl?|[ct]sv|parquet|conllu?|vrt|gz|bz2|xz|zst))", re.I)
-_UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u3040-\u9fff]+")
+_BYTES_A_TOKEN = 5  # in most languages
 
 
 class Passage(NamedTuple):
@@ -35,38 +33,8 @@ class Passage(NamedTuple):
 
     @property
     def size(self) -> int:
-        """Bytes of raw text, of which a token takes about five in most languages."""
-        return 5 * self.text.count("\n") if self.parsed else len(self.text.encode()) + 1
-
-
-def paths_or_texts(given: Any) -> tuple[list[Path], Iterable[Any]]:
-    """Tell paths from strings and `Doc`s. One of the two results is empty.
-
-    A string is a path if it exists or looks like one, so that a misspelt file name is reported and not parsed.
-
-    >>> paths_or_texts("corpsu/")[0], list(paths_or_texts("A cat sat.")[1])
-    ([PosixPath('corpsu')], ['A cat sat.'])
-    """
-    items = iter([given] if isinstance(given, str) or _is_doc(given) or not isinstance(given, Iterable) else given)
-    first = list(islice(items, 100))
-    if first and (_is_path(first[0]) or all(_is_path(item) or _looks_like_path(item) for item in first)):
-        paths = [*first, *items]
-        if not all(isinstance(path, str | os.PathLike) for path in paths):
-            raise LexspaceError("give either paths, or strings and Docs, not both.")
-        return [Path(path) for path in paths], []
-    return [], chain(first, items)
-
-
-def _is_path(item: object) -> bool:
-    return isinstance(item, os.PathLike) or (isinstance(item, str) and os.path.exists(item))  # noqa: PTH110 (never raises)
-
-
-def _looks_like_path(item: object) -> bool:
-    return isinstance(item, str) and bool(_PATH.fullmatch(item)) and not _UNSPACED_SCRIPT.fullmatch(item)
-
-
-def _is_doc(item: object) -> bool:
-    return hasattr(item, "has_annotation")  # spares importing spaCy
+        """Bytes of raw text."""
+        return _BYTES_A_TOKEN * self.text.count("\n") if self.parsed else len(self.text.encode()) + 1
 
 
 def from_files(paths: Iterable[Path], encoding: str | None, text_column: str | None) -> Iterator[Iterator[Passage]]:
@@ -97,7 +65,7 @@ def from_objects(texts: Iterable[Any]) -> Iterator[Passage]:
         name = f"text{number}"
         if isinstance(item, str):
             yield from _passages(_header(name, {}), name, item.splitlines())
-        elif not _is_doc(item):
+        elif not is_doc(item):
             raise LexspaceError(f"text {number:,} is {reprlib.repr(item)}, not a string or a spaCy Doc.")
         elif any(map(item.has_annotation, ("TAG", "POS", "DEP"))) and len(item):
             from lexspace.parsing.columns import DocColumns
@@ -120,7 +88,7 @@ def _header(name: str, metadata: Mapping[Any, Any]) -> str:
         if isinstance(label, str) and value is not None:
             key = clean(label).replace("=", "_")
             shown = clean(_spelt(value))
-            if key and 0 < len(shown) <= _LONGEST_VALUE:
+            if key and shown and len(shown) <= _LONGEST_VALUE:
                 comments[f"meta_{key}" if _RESERVED.match(key) else key] = shown
     comments = {"newdoc id": comments.get("id", name), **comments}
     return "".join(f"# {key} = {value}\n" for key, value in comments.items())

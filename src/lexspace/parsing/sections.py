@@ -65,9 +65,9 @@ class Sections:
             for passage in (passage for key in run for passage in self.passages([key])):
                 if room <= 0:
                     break
-                room -= passage.size
                 if not passage.parsed:
-                    sample.append(passage._replace(text=passage.text[: room + passage.size].strip()))
+                    sample.append(passage._replace(text=passage.text[:room].strip()))
+                room -= passage.size
         return sample
 
     def deal(self, earlier: dict[str, list[str]], model: str | None) -> dict[str, list[str]]:

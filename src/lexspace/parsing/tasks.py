@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from lexspace.blas import reproducible
 from lexspace.errors import LexspaceError
 from lexspace.parsing.language_check import check_language
 from lexspace.parsing.models import Model, load_model
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 Item = TypeVar("Item")
 
+_OTHER_LINES = 3  # of a sentence: two comments and a blank line
 _BATCH_SIZE = 100_000  # bytes of text
 _MOST_NEW_STRINGS = 150_000  # spaCy never forgets a word, so a worker starts afresh after this many
 _UNBROKEN = re.compile(r"[^ ]{500}(?=[^ ])")  # the tokenizer's time grows with the square of such a run
@@ -56,9 +58,8 @@ def run_task(shard: ParseTask) -> ParsedFile:
         lines += body.count("\n")
         sentences += body.count("\n\n")
     data = gzip.compress("".join(parts).encode(), compresslevel=4, mtime=0)
-    return ParsedFile(
-        data, lines - 3 * sentences, sentences, seconds, agrees
-    )  # two comments and a blank line a sentence
+    tokens = lines - _OTHER_LINES * sentences
+    return ParsedFile(data, tokens, sentences, seconds, agrees)
 
 
 def packed(items: Iterable[Item], size: Callable[[Item], int], most: int) -> Iterator[list[Item]]:
@@ -80,12 +81,10 @@ def packed(items: Iterable[Item], size: Callable[[Item], int], most: int) -> Ite
 
 
 def _parse(passages: list[Passage], model: Model, is_sample: bool) -> tuple[list[str], float, bool]:
-    from threadpoolctl import threadpool_limits
-
     from lexspace.parsing.writer import conllu
 
     results = []
-    with _ONE_AT_A_TIME, threadpool_limits(1):  # how BLAS rounds depends on its number of threads
+    with _ONE_AT_A_TIME, reproducible():
         pipeline = _pipeline(model)
         if is_sample:
             check_language(" ".join(passage.text for passage in passages), pipeline.nlp.lang, model.name)

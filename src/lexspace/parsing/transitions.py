@@ -1,11 +1,11 @@
 """spaCy's greedy arc-eager parser, run from its weights in one compiled loop."""
 
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexspace.arrays import Floats, Ints
+from lexspace.arrays import Bools, Floats, Ints
 from lexspace.compiled import helper, kernel
 from lexspace.parsing.columns import DocColumns, require
 
@@ -13,8 +13,27 @@ _MOVES = "SDLRB"  # spaCy's letters for the five below
 _SHIFT, _REDUCE, _LEFT, _RIGHT, _BREAK = range(5)
 _NONE = -1  # as an index, it finds the spare last row that the per-token arrays have for a missing token
 _FEATURES = 8
+_REGISTERS = 32  # scores come in multiples of this, to fill whole vector registers
 _GROUP = 512  # tokens whose feature weights are computed together
 _LIFTED = "||"  # joins the label of an arc that was lifted to be projective, and the label of its true head
+
+
+class _State(NamedTuple):
+    """One entry a token, which is another token unless it says otherwise."""
+
+    head: Ints
+    attached_by: Ints  # an action
+    left_child: Ints
+    right_child: Ints
+    elder_sibling: Ints
+    below: Ints  # on the stack, which is a linked list
+    after: Ints  # in the buffer, likewise
+    opens_sentence: Bools
+    was_unshifted: Bools
+
+    @classmethod
+    def of(cls, size: int) -> "_State":
+        return cls._make([*np.full((7, size), _NONE), *np.zeros((2, size), np.bool_)])
 
 
 class Parser:
@@ -39,7 +58,7 @@ class Parser:
         self._missing = lower.get_param("pad")[0].transpose(0, 2, 1).ravel()
         self._room = np.empty((0, len(self._missing)), np.float32)  # kept, since fresh pages cost more than the product
         self._lower_bias = lower.get_param("b").T.flatten()
-        spare = -len(actions) % 32  # whole vector registers
+        spare = -len(actions) % _REGISTERS
         self._upper = np.ascontiguousarray(np.pad(upper.get_param("W")[: len(actions)].T, ((0, 0), (0, spare))))
         self._upper_bias = np.pad(upper.get_param("b")[: len(actions)], (0, spare))
 
@@ -54,17 +73,16 @@ class Parser:
             weights = self._room[: stop - start + 1]
             np.matmul(narrow[start:stop], self._lower, out=weights[:-1])
             weights[_NONE] = self._missing
-            links = np.full((7, len(weights)), _NONE)
+            state = _State.of(len(weights))
             _parse(
                 weights.reshape(len(weights), _FEATURES, -1),
                 batch.bounds[first : last + 1] - start,
                 (self._lower_bias, self._upper, self._upper_bias),
                 (np.empty_like(self._lower_bias), np.empty_like(self._upper_bias)),
                 self._moves,
-                links,
-                np.zeros((2, len(weights)), np.bool_),
+                state,
             )
-            heads[start:stop], actions[start:stop] = links[0, :-1] + start, links[1, :-1]
+            heads[start:stop], actions[start:stop] = state.head[:-1] + start, state.attached_by[:-1]
         tokens = np.arange(len(batch))
         heads = np.where(actions == _NONE, tokens, heads)
         self._lower_arcs(heads, actions)
@@ -110,11 +128,9 @@ def _score(weights: Floats, context: Any, network: Any, scratch: Any) -> None:
 
 
 @kernel
-def _parse(weights: Floats, bounds: Ints, network: Any, scratch: Any, moves: Ints, links: Ints, marks: Ints) -> None:
-    """Parse each text between `bounds`. The first two rows of `links` receive heads, and the actions that set them."""
-    head, attached_by, left_child, right_child, elder_sibling = links[0], links[1], links[2], links[3], links[4]
-    below, after = links[5], links[6]  # the stack and the buffer are linked lists
-    opens_sentence, was_unshifted = marks[0], marks[1]
+def _parse(weights: Floats, bounds: Ints, network: Any, scratch: Any, moves: Ints, state: _State) -> None:
+    """Parse each text between `bounds`."""
+    head, attached_by, left_child, right_child, elder_sibling, below, after, opens_sentence, was_unshifted = state
     scores = scratch[1]
     for text in range(len(bounds) - 1):
         for token in range(bounds[text], bounds[text + 1] - 1):
@@ -125,14 +141,15 @@ def _parse(weights: Floats, bounds: Ints, network: Any, scratch: Any, moves: Int
             can_attach = top != _NONE and front != _NONE and not opens_sentence[front]
             can_shift = top == _NONE or (can_attach and second != _NONE and not was_unshifted[front])
             can_break = front != _NONE and second == front + 1 and not opens_sentence[second]
-            valid = can_shift << _SHIFT | (top != _NONE) << _REDUCE | can_break << _BREAK
-            valid |= can_attach << _LEFT | can_attach << _RIGHT
+            # A bit for each move that is allowed.
+            valid = (can_shift << _SHIFT) | ((top != _NONE) << _REDUCE) | (can_break << _BREAK)
+            valid |= (can_attach << _LEFT) | (can_attach << _RIGHT)
 
             context = (front, second, top, under, below[under], left_child[front], left_child[top], right_child[top])
             _score(weights, context, network, scratch)
             best, highest = _NONE, scores[0]
             for action in range(len(moves)):
-                if valid >> moves[action] & 1 and (best == _NONE or scores[action] > highest):
+                if (valid >> moves[action]) & 1 and (best == _NONE or scores[action] > highest):
                     best, highest = action, scores[action]
 
             move = moves[best]

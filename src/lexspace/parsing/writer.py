@@ -11,53 +11,49 @@ from lexspace.arrays import Bools, Ints
 from lexspace.inputs.documents.paragraphs import clean
 from lexspace.parsing.columns import DocColumns
 
-_FIELDS = ("ORTH", "LEMMA", "POS", "TAG", "MORPH", "DEP")
+Strings = NDArray[Any]
 
 
 def conllu(batch: DocColumns, names: Sequence[str]) -> list[str]:
     """The sentences of each text in the batch. Their ids are the text's name and a running number."""
-    form, lemma, upos, xpos, feats, label = (_strings(batch, name) for name in _FIELDS)
-    is_word = form != ""
+    forms = _strings(batch, "ORTH")
+    is_word = forms != ""  # white space is left out
     words = np.flatnonzero(is_word)
     if not len(words):
         return [""] * len(names)
-    places = np.arange(len(words))
+    forms, labels = forms[words], _strings(batch, "DEP")[words]
     heads = _heads_among_words(batch.heads(), is_word)
-    form, lemma, upos, xpos, feats, label = (column[words] for column in (form, lemma, upos, xpos, feats, label))
-    parsed = label != ""
-    label[(heads == places) & (batch.heads()[words] != words)] = "ROOT"  # it hung on white space
+    is_root, is_parsed = heads == np.arange(len(words)), labels != ""
+    labels[is_root & (batch.heads()[words] != words)] = "ROOT"  # it hung on white space
 
-    bounds = np.searchsorted(words, batch.bounds)
-    opens = parsed | (np.diff(np.cumsum(batch["SENT_START"] == 1)[words], prepend=0) > 0)
-    opens[bounds[bounds < len(words)]] = True
-    opens &= _uncrossed(heads)
+    text_bounds = np.searchsorted(words, batch.bounds)
+    opens = _sentence_openings(batch, words, heads, is_parsed, text_bounds)
     starts = np.flatnonzero(opens)
-    origin = starts[np.cumsum(opens) - 1] - 1
+    before_sentence = starts[np.cumsum(opens) - 1] - 1
+    ids = np.arange(len(words)) - before_sentence
+    numerals = np.array(list(map(str, range(ids.max() + 1))), object)
+    head_ids = np.where(is_parsed, numerals[np.where(is_root, 0, heads - before_sentence)], "")
+    space_follows = _space_follows(batch, is_word)[words].astype(np.intp)
 
-    spaced = (batch["SPACY"] > 0) | np.append(~is_word[1:], True)
-    spaced[batch.bounds[1:] - 1] = True
-    spaced = spaced[words].astype(np.intp)
-
-    numbers = np.array([*map(str, range((places - origin).max() + 1)), "_"], object)
-    head = numbers[np.where(parsed, np.where(heads == places, 0, heads - origin), -1)]
-    misc = np.array(["_\tSpaceAfter=No", "_\t_"], object)[spaced]
-    annotations = (np.where(column == "", "_", column) for column in (lemma, upos, xpos, feats, head, label))
-    columns = (numbers[places - origin], form, *annotations, misc)
+    annotations = [*(_strings(batch, name)[words] for name in ("LEMMA", "POS", "TAG", "MORPH")), head_ids, labels]
+    last_two = np.array(["_\tSpaceAfter=No", "_\t_"], object)[space_follows]
+    columns = [numerals[ids], forms, *(np.where(column == "", "_", column) for column in annotations), last_two]
     lines = list(map("\t".join, zip(*(column.tolist() for column in columns), strict=True)))
-    pieces = np.column_stack([form, np.array(["", " "], object)[spaced]]).ravel().tolist()
+    spelt = (forms + np.array(["", " "], object)[space_follows]).tolist()
 
     def sentence(name: str, start: int, stop: int) -> str:
-        text, rows = "".join(pieces[2 * start : 2 * stop - 1]), "\n".join(lines[start:stop])
+        text, rows = "".join(spelt[start:stop]).removesuffix(" "), "\n".join(lines[start:stop])
         return f"# sent_id = {name}\n# text = {text}\n{rows}\n\n"
 
     spans = list(pairwise([*starts.tolist(), len(words)]))
+    sentence_bounds = np.searchsorted(starts, text_bounds).tolist()
     return [
-        "".join(sentence(f"{name}-{number}", *span) for number, span in enumerate(spans[first:last], 1))
-        for name, (first, last) in zip(names, pairwise(np.searchsorted(starts, bounds).tolist()), strict=True)
+        "".join(sentence(f"{name}-{number}", *span) for number, span in enumerate(spans[first:stop], 1))
+        for name, (first, stop) in zip(names, pairwise(sentence_bounds), strict=True)
     ]
 
 
-def _strings(batch: DocColumns, name: str) -> NDArray[Any]:
+def _strings(batch: DocColumns, name: str) -> Strings:
     codes, code_of = np.unique(batch[name], return_inverse=True)
     strings = batch.vocab.strings
     return np.array([clean(strings[code]) for code in codes.tolist()], object)[code_of]
@@ -71,9 +67,19 @@ def _heads_among_words(heads: Ints, is_word: Bools) -> Ints:
     return (np.cumsum(is_word) - 1)[heads[is_word]]
 
 
-def _uncrossed(heads: Ints) -> Bools:
-    """The words before which a sentence can end, because no arc passes over that point."""
+def _sentence_openings(batch: DocColumns, words: Ints, heads: Ints, is_parsed: Bools, text_bounds: Ints) -> Bools:
+    """In a parse, a sentence opens wherever no arc passes. Otherwise it opens where the pipeline has marked it."""
+    marks_so_far = np.cumsum(batch["SENT_START"] == 1)[words]
+    may_open = is_parsed | (np.diff(marks_so_far, prepend=0) > 0)
+    may_open[text_bounds[text_bounds < len(words)]] = True
     places = np.arange(len(heads))
     begun = np.bincount(np.minimum(heads, places), minlength=len(heads))
     ended = np.bincount(np.maximum(heads, places), minlength=len(heads))
-    return np.append(True, np.cumsum(begun - ended)[:-1] == 0)
+    is_uncrossed = np.append(True, np.cumsum(begun - ended)[:-1] == 0)
+    return may_open & is_uncrossed
+
+
+def _space_follows(batch: DocColumns, is_word: Bools) -> Bools:
+    follows = (batch["SPACY"] > 0) | np.append(~is_word[1:], True)
+    follows[batch.bounds[1:] - 1] = True
+    return follows

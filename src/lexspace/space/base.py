@@ -1,8 +1,9 @@
-"""`Space`: what counts over named contexts and imported vectors have in common."""
+"""`Space`: the one contract of counts over named contexts, imported vectors and models that encode names."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,119 +11,103 @@ import numpy as np
 import polars as pl
 
 from lexspace.arrays import Floats, Ints, Matrix
-from lexspace.errors import LexspaceError, UnknownWordError
-from lexspace.results import Result
-from lexspace.space.lookup import Entry, Match, match_names
+from lexspace.errors import LexspaceError, UnknownWordError, check_at_least
+from lexspace.notes import note, with_notes
+from lexspace.space.answers import Info, Neighbours
+from lexspace.space.lookup import Match, approximations, fold
 from lexspace.space.recipe import Recipe, choose_recipe
+from lexspace.space.suffixes import read_suffix
+from lexspace.space.vectors import Vectors
 
 if TYPE_CHECKING:
-    from scipy.sparse import csr_array
+    from lexspace.inputs.word_lists import WordList
+    from lexspace.space.counted import CountSpace
 
-
-@dataclass(frozen=True, eq=False)
-class Vectors:
-    """The vectors of a list of names. Row `i` of each matrix belongs to `matches[i]`."""
-
-    matches: list[Match]
-    missing: list[str]
-    matrix: Matrix
-    """What to compare or learn from: dense or sparse, and not always of unit length."""
-    named: "csr_array | None" = None
-    """Weights over named contexts, to explain with. None for dense vectors."""
-    contexts: Callable[[Ints], list[str]] | None = None
-    """The names of columns of `named`."""
-    counts_in: Callable[[Ints, Ints], Floats] | None = None
-    """For some rows, and some columns of `named`, the raw counts. None where only the weights are known."""
-
-    @property
-    def names(self) -> list[str]:
-        return [match.name for match in self.matches]
-
-    @property
-    def approximate(self) -> dict[str, str]:
-        return {match.name: match.key for match in self.matches if match.approximate}
-
-
-@dataclass(frozen=True, eq=False)
-class Neighbours(Result):
-    """A word's nearest words. It also reads as a list of (word, similarity) pairs, as gensim's does."""
-
-    word: str
-    pos: str | None
-    neighbours: pl.DataFrame
-    """word, similarity; for named contexts also `shared`, the contexts that add most to the similarity."""
-    approximate: dict[str, str]
-
-    def __iter__(self) -> Iterator[tuple[str, float]]:
-        return self.neighbours.select("word", "similarity").iter_rows()
-
-    def __getitem__(self, index: Any) -> Any:
-        return list(self)[index]
-
-    def __len__(self) -> int:
-        return self.neighbours.height
-
-
-@dataclass(frozen=True, eq=False)
-class Info(Result):
-    """What a space holds, and how it was built. Imported vectors have no tokens or sentences."""
-
-    name: str
-    kind: str
-    words: int
-    contexts: int
-    tokens: int | None = None
-    sentences: int | None = None
-    details: dict[str, Any] | None = None
-    relations: pl.DataFrame | None = None
+# A misspelling is sought among so many of the commonest words that begin with its first one or three letters.
+_CANDIDATES = {1: 3000, 3: 500}
+_LEAST_LIKENESS = 0.75
+_LONGEST_COMPARED = 100  # characters
 
 
 class Space(ABC):
-    """Words and their vectors. Get one from `lexspace.build`, `lexspace.load` or `Space.from_arrays`."""
+    """Words and their vectors. Get one from `lexspace.build`, `lexspace.load` or `Space.from_arrays`.
+
+    A space reads like a mapping from words to dense vectors. What else it can do, it declares.
+
+    Attributes
+    ----------
+    name
+        What messages call it.
+    has_counts
+        Whether it counts words in named contexts, as sketches, comparisons and ablations need.
+    has_sentences
+        Whether it keeps the sentences behind its counts, as lines need.
+    has_names
+        If not, its words are "0", "1", …, and its rows are matched to a table by position.
+
+    Examples
+    --------
+    >>> space = lexspace.load("starter")
+    >>> space.has_counts, space.has_sentences
+    (True, False)
+    >>> "violin" in space, space["violin"].shape, space[["violin", "cello"]].shape
+    (True, (400,), (2, 400))
+    >>> len(list(space)) == len(space)
+    True
+    """
 
     name: str
+    has_counts = False
+    has_sentences = False
+    has_names = True
+    clustering_recipe = "default"
+    """The recipe by which `cluster` goes, unless it is given one."""
     files: Sequence[Path] = ()
     """Those that it was read from, and that no output may replace."""
+    notes: Sequence[str] = ()
+    """How those files were read. Every answer from the space repeats them."""
 
     @staticmethod
     def from_arrays(names: Sequence[str], matrix: Any) -> "Space":
-        """A space of your own embeddings or activations, one row a name."""
+        """A space of your own embeddings or activations.
+
+        Parameters
+        ----------
+        names
+            One for each row.
+        matrix
+            A NumPy array, a SciPy sparse matrix or a PyTorch tensor.
+
+        Returns
+        -------
+        Space
+
+        Examples
+        --------
+        >>> own = lexspace.Space.from_arrays(["a", "b", "c"], [[1, 0], [1, 0.1], [0, 1]])
+        >>> own.most_similar("a")[0][0]
+        'b'
+        """
         from lexspace.space.imported import ImportedSpace
 
         return ImportedSpace(names, matrix)
 
-    @abstractmethod
-    def info(self) -> Info: ...
+    def info(self) -> Info:
+        """What the space holds, and how it was built.
 
-    @abstractmethod
-    def vectors(self, names: Sequence[str], recipe: Recipe | None = None) -> Vectors:
-        """The vectors of those names that have one, in their order. No row is zero."""
+        Returns
+        -------
+        Info
 
-    @abstractmethod
-    def all_vectors(self, recipe: Recipe | None = None, *, dense: bool = True) -> tuple[list[str], Matrix]:
-        """Every word's unique key, and its vector. Unless `dense`, weights over contexts stay sparse."""
+        Examples
+        --------
+        >>> lexspace.load("starter").info().tokens
+        63929756
+        """
+        info = self._info()
+        return replace(info, notes=[*self.notes, *info.notes])
 
-    @abstractmethod
-    def suggest(self, name: str, most: int = 5) -> list[str]:
-        """Words that begin like `name` or are spelt nearly like it."""
-
-    @abstractmethod
-    def _candidates(self, folded: Sequence[str]) -> list[list[Entry]]:
-        """For each folded spelling, the words that fold to it."""
-
-    @abstractmethod
-    def _neighbours(self, match: Match, most: int, recipe: Recipe) -> pl.DataFrame: ...
-
-    def lookup(self, names: Sequence[str]) -> list[Match | None]:
-        return match_names(names, self._candidates)
-
-    def find(self, name: str) -> Match:
-        """Look one word up. A miss is an error that suggests near words."""
-        if match := self.lookup([name])[0]:
-            return match
-        near = self.suggest(name)
-        raise UnknownWordError(f"{name!r} is not in {self.name}." + f" Did you mean: {', '.join(near)}?" * bool(near))
-
+    @with_notes
     def most_similar(
         self,
         word: str,
@@ -132,29 +117,156 @@ class Space(ABC):
         contexts: str | None = None,
         weight: str | None = None,
     ) -> Neighbours:
-        """The nearest words by cosine, with the contexts that they share where contexts have names."""
-        if topn < 1:
-            raise LexspaceError(f"the number of neighbours must be at least 1, not {topn}.")
+        """The nearest words by cosine, with the contexts that they share where contexts have names.
+
+        Parameters
+        ----------
+        word
+            `run/VERB` chooses a part of speech.
+        topn
+            How many neighbours.
+        recipe
+            How counts become vectors: `"default"`, `"paper"` or a `Recipe`.
+        contexts, weight
+            These replace the recipe's.
+
+        Returns
+        -------
+        Neighbours
+
+        Examples
+        --------
+        >>> [word for word, similarity in lexspace.load("starter").most_similar("violin", 2)]
+        ['cello', 'piano']
+        """
+        check_at_least(1, topn, "the number of neighbours")
+        self.repeat_notes()
         match = self.find(word)
         table = self._neighbours(match, topn, choose_recipe(recipe, contexts, weight))
-        return Neighbours(word, match.entries[0].pos, table, {word: match.key} if match.approximate else {})
+        return Neighbours(word, match.entries[0].pos, table, approximations([match]))
 
-    def __getitem__(self, name: str) -> Floats:
-        self.find(name)
-        found = self.vectors([name])
+    def vectors(
+        self, names: str | Iterable[str], recipe: str | Recipe | None = None, *, dense: bool = False
+    ) -> Vectors:
+        """The vectors of those names that have one, in their order. No row is zero.
+
+        Parameters
+        ----------
+        names
+            A word, or several. A list is read as a whole, in the part of speech that most of it has.
+        recipe
+            How counts become vectors: `"default"`, `"paper"` or a `Recipe`.
+        dense
+            Whether to reduce sparse vectors to dense ones, as `space[word]` does.
+
+        Returns
+        -------
+        Vectors
+
+        Examples
+        --------
+        >>> found = lexspace.load("starter").vectors(["cat", "dog", "qwerty"], "paper")
+        >>> found.names, found.missing
+        (['cat', 'dog'], ['qwerty'])
+        """
+        names = [names] if isinstance(names, str) else list(names)
+        matches = self.lookup(names)
+        found = self.vectors_of([match for match in matches if match], choose_recipe(recipe), dense)
+        have = set(found.names)
+        return replace(found, missing=[name for name in names if name not in have])
+
+    def __getitem__(self, words: str | Iterable[str]) -> Floats:
+        """A word's dense vector under the default recipe, or for several words a row of each."""
+        matches = [self.find(word) for word in ([words] if isinstance(words, str) else words)]
+        found = self.vectors_of(matches, Recipe(), dense=True)
         if found.missing:
-            raise UnknownWordError(f"{name!r} has no vector in {self.name}.")
-        return (found.matrix if isinstance(found.matrix, np.ndarray) else found.matrix.toarray())[0]
+            raise UnknownWordError(f"{found.missing[0]!r} has no vector in {self.name}.")
+        return found.matrix[0] if isinstance(words, str) else found.matrix
 
     def __contains__(self, name: object) -> bool:
         return isinstance(name, str) and self.lookup([name])[0] is not None
 
+    def __iter__(self) -> Iterator[str]:
+        """Its words, the commonest first. Of those that are spelt alike, the rarer have their part of speech."""
+        return iter(self._keys())
+
     def __len__(self) -> int:
-        return self.info().words
+        return self._info().words
 
     def __repr__(self) -> str:
-        info = self.info()
+        info = self._info()
         return f"<Space {self.name}: {info.words:,} words, {info.contexts:,} dimensions>"
 
     def _repr_html_(self) -> str:
         return self.info()._repr_html_()
+
+    # What the rest of lexspace may ask of any space.
+
+    @abstractmethod
+    def lookup(self, names: Sequence[str]) -> list[Match | None]:
+        """What each name of a list means here."""
+
+    @abstractmethod
+    def vectors_of(self, matches: Sequence[Match], recipe: Recipe, dense: bool) -> Vectors:
+        """`vectors`, for names that have been looked up."""
+
+    @abstractmethod
+    def all_vectors(self, recipe: Recipe | None = None, *, dense: bool = True) -> tuple[list[str], Matrix]:
+        """Every word's unique key, and its vector. Unless `dense`, weights over contexts stay sparse."""
+
+    def context_names(self, columns: Ints) -> list[str]:
+        """The names of a sparse matrix's columns, or else their numbers from 1, as CLUTO counts them."""
+        return [str(column + 1) for column in np.asarray(columns).tolist()]
+
+    def find(self, name: str) -> Match:
+        """Look one word up. A miss is an error that suggests near words."""
+        if match := self.lookup([name])[0]:
+            return match
+        message = f"{name!r} is not in {self.name}."
+        if near := self.suggest(name):
+            message += f" Did you mean: {', '.join(near)}?"
+        raise UnknownWordError(message)
+
+    def suggest(self, name: str, most: int = 5) -> list[str]:
+        """Words that begin like `name`, and then words that are spelt nearly like it."""
+        typed = fold(read_suffix(name).text)
+        found = self._commonest_beginning(typed, most)
+        if len(found) < most:
+            candidates: dict[str, str] = {}
+            for length, count in _CANDIDATES.items():
+                for word in self._commonest_beginning(typed[:length], count):
+                    candidates.setdefault(fold(word), word)
+            near = get_close_matches(typed[:_LONGEST_COMPARED], candidates, most, _LEAST_LIKENESS)
+            found += [word for key, word in candidates.items() if key in near]
+        return list(dict.fromkeys(found))[:most]
+
+    def counted(self, purpose: str) -> "CountSpace":
+        """The space itself, if it has the counts that `purpose` needs."""
+        raise LexspaceError(f"{purpose} needs named contexts, but {self.name} holds only vectors. Use a built space.")
+
+    def word_list(self) -> "WordList | None":
+        """Its words and their classes, if it was read from a file that is itself a list of things to cluster."""
+        return None
+
+    def current(self) -> "Space":
+        """The space itself or, if it was rebuilt since it was opened, the new one."""
+        return self
+
+    def repeat_notes(self) -> None:
+        for text in self.notes:
+            note(text)
+
+    # What each kind of space supplies besides.
+
+    @abstractmethod
+    def _info(self) -> Info: ...
+
+    @abstractmethod
+    def _keys(self) -> list[str]: ...
+
+    @abstractmethod
+    def _commonest_beginning(self, folded: str, most: int) -> list[str]:
+        """Distinct spellings whose folded form begins so, the commonest first."""
+
+    @abstractmethod
+    def _neighbours(self, match: Match, most: int, recipe: Recipe) -> pl.DataFrame: ...

@@ -1,33 +1,43 @@
 """A space of counts over named contexts."""
 
 from collections.abc import Iterator, Sequence
-from difflib import get_close_matches
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from lexspace.arrays import Ints, Matrix, batches, largest
-from lexspace.errors import LexspaceError, UnknownWordError
+from lexspace.arrays import Ints, Matrix, in_batches, largest
+from lexspace.errors import UnknownWordError
 from lexspace.inputs.files import PathLike
-from lexspace.space.base import Info, Space, Vectors
+from lexspace.space.answers import Info
+from lexspace.space.base import Space
 from lexspace.space.cache import Cache
-from lexspace.space.counts import Counts
-from lexspace.space.lookup import Entry, Match, fold, match_names
-from lexspace.space.recipe import Recipe, choose_recipe
+from lexspace.space.counts import PRUNED, Counts
+from lexspace.space.lookup import Entry, Match, match_names
+from lexspace.space.neighbours import nearest
+from lexspace.space.recipe import Recipe
 from lexspace.space.storage import Store
-from lexspace.space.suffixes import read_suffix
 from lexspace.space.text import StoredText
 from lexspace.space.vectoriser import Vectoriser
+from lexspace.space.vectors import Vectors
+
+_TRIPLES_AT_A_TIME = 1 << 20
 
 
 class CountSpace(Space):
     """It keeps raw counts, so that contexts and weights are chosen with each question."""
 
+    has_counts = True
+    has_frequencies = True
+    """If not, a word's frequency is only the sum of its counts."""
+
     def __init__(self, name: str, counts: Counts, facts: dict[str, Any], store: Store | None = None) -> None:
         self.name, self.counts, self.facts, self.store = name, counts, facts, store
         self.text = StoredText(store) if store and facts["text"] else None
+        self.has_sentences = self.text is not None
+        self.build_notes: list[str] = []
         self._cache = Cache(store)
 
     @classmethod
@@ -38,73 +48,49 @@ class CountSpace(Space):
         except (KeyError, TypeError, IndexError):
             raise store.damaged("space.json is incomplete") from None
 
-    def info(self) -> Info:
-        counts, facts = self.counts, self.facts
-        rows = [
-            (r.context, r.name, int(n)) for r, n in zip(counts.relations, counts.relation_totals.sum(0), strict=True)
-        ]
-        relations = pl.DataFrame(rows, ["context", "relation", "count"], orient="row")
-        by_context = relations.sort("count", descending=True, maintain_order=True)
-        order = {context: at for at, context in enumerate(relations["context"].unique(maintain_order=True))}
-        details = {key: value for key, value in facts.get("built", {}).items() if value}
-        details |= {"keeps_sentences": self.text is not None, "format_version": facts.get("version")}
-        table = by_context.sort(pl.col("context").replace_strict(order), maintain_order=True)
-        return Info(
-            self.name,
-            "counts",
-            facts["words"],
-            facts["contexts"],
-            facts.get("tokens"),
-            facts.get("sentences"),
-            details,
-            table,
-        )
+    def counted(self, purpose: str) -> "CountSpace":
+        return self
+
+    def current(self) -> "CountSpace":
+        if self.store is None or self.store.is_current():
+            return self
+        return CountSpace.stored(self.store.folder, self.name)
+
+    def lookup(self, names: Sequence[str]) -> list[Match | None]:
+        return match_names(names, partial(self._candidates, with_contexts=True))
+
+    def find(self, name: str) -> Match:
+        if name not in self and self._token(name):
+            hint = " `lines` shows its sentences." if self.has_sentences else ""
+            raise UnknownWordError(f"{name!r} is not in {self.name} with any context, though its corpus has it.{hint}")
+        return super().find(name)
+
+    def find_token(self, name: str) -> Match:
+        """Like `find`, but also for words that have no contexts, such as "the"."""
+        return self.lookup([name])[0] or self._token(name) or self.find(name)
+
+    def frequency(self, entry: Entry) -> int | None:
+        return int(entry.frequency) if self.has_frequencies else None
 
     def vectoriser(self, recipe: Recipe | None) -> Vectoriser:
-        return Vectoriser(self.counts, recipe or choose_recipe(), self._cache)
+        return Vectoriser(self.counts, recipe or Recipe(), self._cache)
 
-    def vectors(self, names: Sequence[str], recipe: Recipe | None = None) -> Vectors:
-        return self._vectors(names, self.vectoriser(recipe), dense=False)
-
-    def dense_vectors(self, names: Sequence[str], recipe: Recipe | None = None) -> Vectors:
-        """Like `vectors`, but reduced to dense ones."""
-        return self._vectors(names, self.vectoriser(recipe), dense=True)
-
-    def _vectors(self, names: Sequence[str], vectoriser: Vectoriser, dense: bool) -> Vectors:
-        matches = self.lookup(names)
-        found = [(at, match) for at, match in enumerate(matches) if match]
-        words = np.array([match.entries[0].row for _, match in found], np.int64)
-        kept, matrix, named, columns = vectoriser.vectors(words, dense)
-        have = dict(found[at] for at in kept)
-        missing = [name for at, name in enumerate(names) if at not in have]
+    def vectors_of(self, matches: Sequence[Match], recipe: Recipe, dense: bool) -> Vectors:
+        words = np.array([match.entries[0].row for match in matches], np.int64)
+        has_vector, matrix, named = self.vectoriser(recipe).vectors(words, dense)
         return Vectors(
-            matches=list(have.values()),
-            missing=missing,
+            matches=[match for match, has in zip(matches, has_vector, strict=True) if has],
+            missing=[match.name for match, has in zip(matches, has_vector, strict=True) if not has],
             matrix=matrix,
             named=named,
-            contexts=lambda own: self.context_names(columns[own]),
-            counts_in=lambda rows, own: self.counts.counts_in(words[kept[rows]], columns[own]),
+            contexts=self.context_names,
+            counts_in=lambda rows, columns: self.counts.counts_in(words[has_vector][rows], columns),
         )
-
-    def __getitem__(self, name: str) -> Any:
-        """The word's dense vector under the default recipe."""
-        self.find(name)
-        if (found := self.dense_vectors([name])).missing:
-            raise UnknownWordError(f"{name!r} has no vector in {self.name}: its contexts say too little.")
-        return found.matrix[0]
 
     def all_vectors(self, recipe: Recipe | None = None, *, dense: bool = True) -> tuple[list[str], Matrix]:
-        words, matrix = self.vectoriser(recipe).everything(dense)
-        return self.keys(words), matrix
-
-    def keys(self, words: Ints) -> list[str]:
-        """Unique names. Of words that are spelt alike, the most frequent goes without its part of speech."""
-        vocabulary = self.counts.vocabulary
-        table = pl.DataFrame(
-            {"bare": vocabulary.spell(words), "key": vocabulary.keys(words), "n": vocabulary.frequencies[words]}
-        )
-        first = pl.col("n").rank("ordinal", descending=True).over("bare") == 1
-        return table.select(pl.when(first).then("bare").otherwise("key")).to_series().to_list()
+        vectoriser = self.vectoriser(recipe)
+        words, matrix = vectoriser.all_dense() if dense else vectoriser.all_named()
+        return self.counts.vocabulary.unique_keys(words), matrix
 
     def context_names(self, columns: Ints) -> list[str]:
         return self.counts.context_names(np.asarray(columns)).to_list()
@@ -112,63 +98,71 @@ class CountSpace(Space):
     def triples(self, recipe: Recipe | None = None, words: Sequence[str] | None = None) -> Iterator[pl.DataFrame]:
         """The raw counts as tables of word, context and count: of all contexts, unless the recipe names some."""
         counts = self.counts
-        contexts = recipe and recipe.contexts
-        chosen = counts.select(contexts) if contexts else np.ones(len(counts.relations), bool)
-        rows = np.arange(len(counts.vocabulary))
-        if words is not None:
+        chosen = counts.select(recipe.contexts) if recipe and recipe.contexts else np.ones(len(counts.relations), bool)
+        if words is None:
+            rows = np.arange(len(counts.vocabulary))
+        else:
             rows = np.unique([match.entries[0].row for match in self.lookup(words) if match]).astype(np.int64)
-        for part in np.split(rows, batches(counts.row_sizes(rows), 1 << 20)[1:-1]):
-            cells = counts.cells(part)
-            cells = cells.where(
-                chosen[counts.column_relations[cells.columns]] & (counts.collocates[cells.columns] >= 0)
-            )
-            values = cells.values if counts.counts.dtype.kind == "f" else cells.values.astype(np.int64)
-            contexts_named = counts.context_names(cells.columns, tagged=True)
+        for some in in_batches(rows, counts.row_sizes(rows), _TRIPLES_AT_A_TIME):
+            cells = counts.cells_in(some, chosen)
+            cells = cells.where(counts.collocates[cells.columns] != PRUNED)
             yield pl.DataFrame(
-                {"word": counts.vocabulary.keys(part)[cells.rows], "context": contexts_named, "count": values}
+                {
+                    "word": counts.vocabulary.keys(some)[cells.rows],
+                    "context": counts.context_names(cells.columns, tagged=True),
+                    "count": cells.values.astype(np.int64) if counts.are_whole else cells.values,
+                }
             )
 
-    def suggest(self, name: str, most: int = 5) -> list[str]:
-        vocabulary, typed = self.counts.vocabulary, fold(read_suffix(name).text)
+    def _info(self) -> Info:
+        details = {key: value for key, value in self.facts.get("built", {}).items() if value}
+        details |= {"keeps_sentences": self.has_sentences, "format_version": self.facts.get("version")}
+        info = Info(
+            name=self.name,
+            kind="counts",
+            words=self.facts["words"],
+            contexts=self.facts["contexts"],
+            tokens=self.facts.get("tokens"),
+            sentences=self.facts.get("sentences"),
+            details=details,
+            relations=self._relation_table(),
+        )
+        return replace(info, notes=self.build_notes)
 
-        def commonest(prefix: str, count: int) -> list[str]:
-            words = np.arange(vocabulary.place(prefix), vocabulary.place(prefix + "\U0010ffff"))
-            words = words[self.counts.row_sizes(words) > 0]
-            return list(dict.fromkeys(vocabulary.spell(words[largest(vocabulary.frequencies[words], count)])))
+    def _relation_table(self) -> pl.DataFrame:
+        """Groups in the order of their definitions, and in each the commonest relation first."""
+        table = pl.DataFrame(
+            {
+                "context": [relation.context for relation in self.counts.relations],
+                "relation": [relation.name for relation in self.counts.relations],
+                "count": self.counts.relation_totals.sum(axis=0).astype(np.int64),
+            }
+        )
+        group = pl.col("index").min().over("context")
+        return table.with_row_index().sort(group, -pl.col("count"), maintain_order=True).drop("index")
 
-        found = commonest(typed, 2 * most)
-        if len(found) < most:
-            pool: dict[str, str] = {}
-            for word in commonest(typed[:1], 3000) + commonest(typed[:3], 500):
-                pool.setdefault(fold(word), word)
-            near = set(get_close_matches(typed[:100], pool, most, 0.75))
-            found += [word for key, word in pool.items() if key in near]
-        return list(dict.fromkeys(found))[:most]
+    def _keys(self) -> list[str]:
+        return self.counts.vocabulary.unique_keys(self.counts.words_by_frequency())
 
-    def find_token(self, name: str) -> Match:
-        """Like `find`, but also for words that have no contexts, such as "the"."""
-        match = self.lookup([name])[0] or match_names([name], partial(self._candidates, with_contexts=False))[0]
-        return match or self.find(name)
+    def _commonest_beginning(self, folded: str, most: int) -> list[str]:
+        vocabulary = self.counts.vocabulary
+        words = vocabulary.beginning_with(folded)
+        words = words[self.counts.row_sizes(words) > 0]
+        commonest = words[largest(vocabulary.frequencies[words], 2 * most)]  # some are spelt alike
+        return vocabulary.spell(commonest).unique(maintain_order=True).head(most).to_list()
 
-    def _candidates(self, folded: Sequence[str], with_contexts: bool = True) -> list[list[Entry]]:
+    def _token(self, name: str) -> Match | None:
+        return match_names([name], partial(self._candidates, with_contexts=False))[0]
+
+    def _candidates(self, spellings: Sequence[str], with_contexts: bool) -> list[list[Entry]]:
         vocabulary, starts = self.counts.vocabulary, self.counts.row_starts
-        return [
-            [
-                vocabulary.entry(word)
-                for word in vocabulary.folding_to(key)
-                if starts[word] < starts[word + 1] or not with_contexts
-            ]
-            for key in folded
-        ]
+        found = []
+        for folded in spellings:
+            words = (
+                word for word in vocabulary.folding_to(folded) if not with_contexts or starts[word] < starts[word + 1]
+            )
+            found.append(list(map(vocabulary.entry, words)))
+        return found
 
     def _neighbours(self, match: Match, most: int, recipe: Recipe) -> pl.DataFrame:
-        from lexspace.space.neighbours import nearest
-
         return nearest(self.vectoriser(recipe), match, most)
-
-
-def with_counts(space: Space, purpose: str) -> CountSpace:
-    """The space, if it has the named contexts that `purpose` needs."""
-    if not isinstance(space, CountSpace):
-        raise LexspaceError(f"{purpose} needs named contexts, but {space.name} holds only vectors. Use a built space.")
-    return space

@@ -1,7 +1,7 @@
 """`EncodedSpace`: a model that gives any name a vector."""
 
-import unicodedata
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from functools import cached_property
 
 import numpy as np
@@ -9,12 +9,16 @@ import polars as pl
 
 from lexspace.arrays import Floats, Matrix
 from lexspace.errors import UnknownWordError
+from lexspace.notes import note
 from lexspace.progress import progress
-from lexspace.space.base import Info, Space, Vectors
+from lexspace.space.answers import Info
+from lexspace.space.base import Space
 from lexspace.space.imported import ImportedSpace
 from lexspace.space.lookup import Entry, Match, fold
 from lexspace.space.recipe import Recipe
 from lexspace.space.suffixes import read_suffixes
+from lexspace.space.vectors import Vectors
+from lexspace.strings import composed
 
 _BATCH = 1024
 
@@ -39,55 +43,60 @@ class EncodedSpace(Space):
         self._words = words
         self._can_read = can_read
 
-    def info(self) -> Info:
-        return Info(self.name, "encoder", len(self._words), self._dimensions)
-
     def lookup(self, names: Sequence[str]) -> list[Match | None]:
         """The model reads a name composed, with spaces for `_`, and without a part of speech."""
-        texts = [unicodedata.normalize("NFC", name.text).replace("_", " ").strip() for name in read_suffixes(names)]
+        texts = [composed(name.text).replace("_", " ").strip() for name in read_suffixes(names)]
         readable = self._can_read(texts) if self._can_read and texts else [True] * len(texts)
         return [
             Match(name, (Entry(-1, text, None, 0),)) if text and is_readable else None
             for name, text, is_readable in zip(names, texts, readable, strict=True)
         ]
 
-    def vectors(self, names: Sequence[str], recipe: Recipe | None = None) -> Vectors:
-        matches = [match for match in self.lookup(names) if match]
+    def vectors_of(self, matches: Sequence[Match], recipe: Recipe, dense: bool) -> Vectors:
         matrix = self._encoded([match.key for match in matches])
-        filled = np.asarray(matrix.any(axis=1) & np.isfinite(matrix).all(axis=1))
-        matches = [match for match, keep in zip(matches, filled, strict=True) if keep]
-        found = {match.name for match in matches}
-        return Vectors(matches, [name for name in names if name not in found], matrix[filled])
+        is_vector = np.asarray(matrix.any(axis=1) & np.isfinite(matrix).all(axis=1))
+        return Vectors(
+            matches=[match for match, has in zip(matches, is_vector, strict=True) if has],
+            missing=[match.name for match, has in zip(matches, is_vector, strict=True) if not has],
+            matrix=matrix[is_vector],
+        )
 
     def all_vectors(self, recipe: Recipe | None = None, *, dense: bool = True) -> tuple[list[str], Matrix]:
+        self._note_vocabulary()
         return self._vocabulary.all_vectors()
 
-    def suggest(self, name: str, most: int = 5) -> list[str]:
-        return [word for word in self._words if word.lower().startswith(name.lower())][:most]
+    def _info(self) -> Info:
+        return Info(self.name, "encoder", len(self._words), self._dimensions)
 
-    @cached_property
-    def _vocabulary(self) -> ImportedSpace:
-        return ImportedSpace(self._words, self._encoded(self._words), name=self.name)
+    def _keys(self) -> list[str]:
+        return self._words
 
-    def _candidates(self, folded: Sequence[str]) -> list[list[Entry]]:
-        return self._vocabulary._candidates(folded)
+    def _commonest_beginning(self, folded: str, most: int) -> list[str]:
+        return [word for word in self._words if fold(word).startswith(folded)][:most]
 
     def _neighbours(self, match: Match, most: int, recipe: Recipe) -> pl.DataFrame:
         vector = self._encoded([match.key])[0]
         if not vector.any():
             raise UnknownWordError(f"{match.name!r} has no vector in {self.name}.")
-        return self._vocabulary.nearest(vector, most, self._candidates([fold(match.key)])[0])
+        self._note_vocabulary()
+        return self._vocabulary.nearest(vector, most, self._vocabulary.namesakes(fold(match.key)))
+
+    @cached_property
+    def _vocabulary(self) -> ImportedSpace:
+        return ImportedSpace(self._words, self._encoded(self._words), name=self.name)
+
+    def _note_vocabulary(self) -> None:
+        note(f"Only {len(self._words):,} whole words of the model's own vocabulary take part.")
 
     def _encoded(self, texts: list[str]) -> Floats:
         """Each distinct text is encoded once, so that equal names get equal vectors whatever their batch."""
-        place = {text: at for at, text in enumerate(dict.fromkeys(texts))}
-        distinct = list(place)
+        distinct = sorted(set(texts))
         matrix = np.zeros((len(distinct), self._dimensions), np.float32)
-        if len(distinct) > _BATCH:
-            with progress(f"Encoding {len(distinct):,} names", len(distinct)) as advance:
-                for start in range(0, len(distinct), _BATCH):
-                    matrix[start : start + _BATCH] = self._encode(distinct[start : start + _BATCH])
+        is_slow = len(distinct) > _BATCH
+        with progress(f"Encoding {len(distinct):,} names", len(distinct)) if is_slow else nullcontext() as advance:
+            for start in range(0, len(distinct), _BATCH):
+                matrix[start : start + _BATCH] = self._encode(distinct[start : start + _BATCH])
+                if advance:
                     advance(_BATCH)
-        elif distinct:
-            matrix[:] = self._encode(distinct)
+        place = {text: at for at, text in enumerate(distinct)}
         return matrix[[place[text] for text in texts]]

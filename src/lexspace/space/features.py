@@ -1,12 +1,13 @@
 """A word's first-order vector: its weighted contexts, and its kin."""
 
-from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lexspace.arrays import Ints, batches
-from lexspace.space.counts import Cells, Counts
+from lexspace.arrays import Ints, in_batches
+from lexspace.blas import in_parallel
+from lexspace.space.cells import Cells
+from lexspace.space.counts import Counts
 from lexspace.space.recipe import Recipe
 from lexspace.space.weights import WEIGHTS
 
@@ -14,7 +15,8 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 _EXEMPLIFYING = {"as_X", "like_X", "include_X"}  # "birds such as swans"
-_SELF = 0.3
+_OWN_KINSHIP = 0.3  # beside its kin's unit length; chosen on the development lists
+_CELLS_AT_A_TIME = 1 << 17  # they fit the processor's cache
 
 
 class Features:
@@ -27,8 +29,9 @@ class Features:
     def __init__(self, counts: Counts, recipe: Recipe) -> None:
         self.counts, self.recipe = counts, recipe
         self.chosen = counts.select(recipe.contexts)
-        self.width = counts.width + len(counts.vocabulary) * bool(recipe.kin)
-        self._kin = self.chosen & [relation.equates or relation.name in _EXEMPLIFYING for relation in counts.relations]
+        self.width = counts.width + len(counts.vocabulary) if recipe.kin else counts.width
+        shows_kinship = [relation.equates or relation.name in _EXEMPLIFYING for relation in counts.relations]
+        self._kin_relations = self.chosen & shows_kinship
 
     def key(self) -> tuple[object, ...]:
         return self.chosen.tobytes(), self.recipe.weight, self.recipe.kin
@@ -38,33 +41,26 @@ class Features:
 
     def unit(self, words: Ints, named: Cells | None = None) -> Cells:
         """Rows of unit length. A word without a weighted context has no cell."""
-        counts, named = self.counts, (self.named(words) if named is None else named).unit()
-        if not (self.recipe.kin and self._kin.any() and len(named.rows)):
+        named = (self.named(words) if named is None else named).unit()
+        if not (self.recipe.kin and self._kin_relations.any() and len(named.rows)):
             return named
-        own, size = np.flatnonzero(np.bincount(named.rows)), len(counts.vocabulary)
-        kin = counts.weighted(words, self._kin, WEIGHTS[self.recipe.weight])
-        kin = kin.where(np.isin(kin.rows, own, kind="table"))
-        kin = _pooled(kin.rows, counts.collocates[kin.columns], kin.values, size).unit()
-        rows, ends = np.concatenate([kin.rows, own]), np.concatenate([kin.columns, words[own]])
-        kin = _pooled(rows, ends, np.concatenate([kin.values, np.full(len(own), _SELF)]), size).unit()
-        places = np.searchsorted(named.rows, kin.rows, "right")
-        added = kin.rows, kin.columns + counts.width, kin.values * self.recipe.kin
-        return Cells(*(np.insert(old, places, new) for old, new in zip(named, added, strict=True))).unit()
+        kin = self._kin(words, np.flatnonzero(named.is_filled(len(words))))
+        return named.joined(Cells(kin.rows, kin.columns + self.counts.width, kin.values * self.recipe.kin)).unit()
 
     def matrix(self, words: Ints) -> "csr_array":
-        """`unit` for many words, made in pieces that fit the processor's cache."""
+        """`unit` for many words."""
         from scipy.sparse import vstack
 
-        def piece(own: Ints) -> "csr_array":
-            return self.unit(own).matrix(len(own), self.width).astype(np.float32)
+        def piece(some: Ints) -> "csr_array":
+            return self.unit(some).matrix(len(some), self.width).astype(np.float32)
 
-        with ThreadPoolExecutor(2) as pool:
-            return vstack(
-                list(pool.map(piece, np.split(words, batches(self.counts.row_sizes(words), 1 << 17)[1:-1]))), "csr"
-            )
+        return vstack(in_parallel(piece, in_batches(words, self.counts.row_sizes(words), _CELLS_AT_A_TIME)), "csr")
 
-
-def _pooled(rows: Ints, columns: Ints, values: Ints, width: int) -> Cells:
-    keys, merged = np.unique(rows * width + columns, return_inverse=True)
-    cells = Cells(keys // width, keys % width, np.bincount(merged, values))
-    return cells.where(cells.values != 0)
+    def _kin(self, words: Ints, rows: Ints) -> Cells:
+        """For these rows, unit vectors with a column for each word of the space."""
+        size = len(self.counts.vocabulary)
+        cells = self.counts.weighted(words, self._kin_relations, WEIGHTS[self.recipe.weight])
+        cells = cells.where(np.isin(cells.rows, rows, kind="table"))
+        others = cells._replace(columns=self.counts.collocates[cells.columns]).summed(size).unit()
+        themselves = Cells(rows, words[rows], np.full(len(rows), _OWN_KINSHIP))
+        return Cells(*map(np.concatenate, zip(others, themselves, strict=True))).summed(size).unit()

@@ -1,7 +1,6 @@
 """The one rule by which a user's spelling finds a word."""
 
 import math
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -9,7 +8,9 @@ from typing import NamedTuple
 
 import polars as pl
 
+from lexspace.corpus.tags import word_class
 from lexspace.space.suffixes import TypedName, read_suffixes
+from lexspace.strings import composed
 
 _LEAST_SHARE = 0.05  # of a spelling's occurrences; a rarer part of speech is the tagger's mistake
 
@@ -41,17 +42,12 @@ Candidates = Callable[[Sequence[str]], list[list[Entry]]]
 
 def fold(spelling: str) -> str:
     """What is left of a spelling when case, Unicode form and `_` for a space are set aside."""
-    return unicodedata.normalize("NFC", spelling).lower().replace("_", " ").replace("\xa0", " ")
+    return composed(spelling).lower().replace("_", " ").replace("\xa0", " ")
 
 
 def folded(spellings: pl.Expr) -> pl.Expr:
     """`fold`, for a column."""
     return spellings.str.normalize("NFC").str.to_lowercase().str.replace_many({"_": " ", "\xa0": " "})
-
-
-def word_class(pos: str | None) -> str | None:
-    """Proper names count among the nouns."""
-    return "NOUN" if pos == "PROPN" else pos
 
 
 def approximations(matches: Iterable[Match | None]) -> dict[str, str]:
@@ -120,8 +116,13 @@ def _usual_class(readings: list[_Reading]) -> str | None:
 
 
 def _same(one: str, other: str) -> bool:
-    return unicodedata.normalize("NFC", one) == unicodedata.normalize("NFC", other)
+    return composed(one) == composed(other)
 
 
 def _best(spelling: str, entries: list[Entry]) -> Entry:
-    return max(entries, key=lambda e: (e.spelling == spelling, _same(e.spelling, spelling), e.frequency, -e.row))
+    """The exact spelling, or else the most frequent."""
+
+    def merit(entry: Entry) -> tuple[bool, bool, float, int]:
+        return entry.spelling == spelling, _same(entry.spelling, spelling), entry.frequency, -entry.row
+
+    return max(entries, key=merit)

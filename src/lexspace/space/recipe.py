@@ -8,28 +8,47 @@ from lexspace.space.weights import WEIGHTS
 
 @dataclass(frozen=True)
 class Recipe:
-    """The defaults are the default recipe. docs/clustering.md says what each part is worth."""
+    """How counts become vectors, and vectors classes. Its fields' defaults are the default recipe.
+
+    Parameters
+    ----------
+    contexts
+        Presets, contexts or relations, parted by commas. None: the relations that a word sketch shows.
+    weight
+        `dpmi`, `ppmi`, `t`, `t+`, `z+`, `g`, `logdice` or `count`.
+    kin
+        How much it counts, beside the contexts, to be listed or equated with the same words in any construction.
+    dimensions
+        The most that the truncated SVD keeps. 0: no reduction.
+    first_order
+        The share of a similarity that comes from the unreduced vectors.
+    scale_columns
+        Whether to scale unreduced columns before clustering, as CLUTO does.
+    centre
+        Whether to take the mean of a list's vectors away before clustering.
+    restarts
+        How many clusterings vote on the classes. Long lists get fewer.
+
+    Examples
+    --------
+    >>> plain = lexspace.Recipe(weight="ppmi", kin=0, dimensions=0)
+    >>> lexspace.load("starter").most_similar("violin", 1, recipe=plain)[0][0]
+    'cello'
+    """
 
     contexts: str | None = None
-    """Presets, contexts or relations, parted by commas. None: the relations that a word sketch shows."""
     weight: str = "dpmi"
     kin: float = 0.6
-    """How much it counts, beside the contexts, to be listed or equated with the same words in any construction."""
     dimensions: int = 400
-    """The most that the truncated SVD keeps. 0: no reduction."""
     first_order: float = 0.75
-    """The share of a similarity that comes from the unreduced vectors."""
     scale_columns: bool = False
-    """Whether to scale unreduced columns before clustering, as CLUTO does."""
     centre: bool = True
-    """Whether to take the mean of a list's vectors away before clustering."""
     restarts: int = 60
-    """How many clusterings vote on the classes. Long lists get fewer."""
 
     def __post_init__(self) -> None:
         if self.weight not in WEIGHTS:
             raise LexspaceError(f"there is no weight {self.weight!r}. Choose from: {', '.join(WEIGHTS)}.")
-        if min(self.kin, self.dimensions, self.restarts - 1) < 0 or not 0 <= self.first_order <= 1:
+        if self.kin < 0 or self.dimensions < 0 or self.restarts < 1 or not 0 <= self.first_order <= 1:
             raise LexspaceError(f"{self} has a number out of its range.")
 
 

@@ -1,76 +1,92 @@
 """Truncated SVD of the commonest words' vectors, onto which any word can then be projected."""
 
-from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from lexspace.arrays import Floats, unit_rows
-from lexspace.blas import product, reproducible, row_products
-from lexspace.space.cache import Arrays
+from lexspace.arrays import Floats, Ints, unit_rows
+from lexspace.blas import in_parallel, product, reproducible, row_products
 from lexspace.space.products import gram
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
+# Of the subspace iteration. Word spaces have flat spectra, which need more of both than is usual.
 _OVERSAMPLING = 60
 _POWER_STEPS = 4
-_FEW_WORDS = 3000
+
+_FEW_WORDS = 3000  # up to here, it is quicker to go by each word's products with the landmarks
+_DIMENSIONS_AT_A_TIME = 32
+_NOISE_IN_SINGLE, _NOISE_IN_DOUBLE = 1e-5, 1e-10  # of the largest eigenvalue
+
+
+class Basis(NamedTuple):
+    """The right singular vectors, held as `landmarks.T @ coefficients`, which is far smaller than they are."""
+
+    columns: Ints  # those that a landmark has
+    starts: Ints  # these three are `landmarks.T`, as compressed rows
+    landmarks: Ints
+    values: Floats
+    coefficients: Floats
 
 
 @reproducible()
-def fit_basis(landmarks: "csr_array", rank: int, dimensions: int, seed: int) -> Arrays:
-    """The right singular vectors, held as `landmarks.T @ coefficients`, which is far smaller than they are.
+def fit_basis(landmarks: "csr_array", rank: int, dimensions: int, seed: int) -> Basis:
+    """The first `rank` singular vectors, rotated at random into `dimensions` axes.
 
-    They are turned at random into `dimensions` axes. That keeps all cosines, and makes those between words of
-    different bases, such as a noun and a verb, about 0, as they are before the reduction.
+    That keeps all cosines, and makes those between words of different bases, such as a noun and a verb, about 0, as
+    they are before the reduction.
     """
     random = np.random.default_rng(seed)
     landmarks = landmarks[np.diff(landmarks.indptr) > 0]
-    squares, left = _leading_eigenpairs(gram(landmarks), rank, random)
-    turn = np.linalg.qr(random.standard_normal((dimensions, dimensions)))[0][: len(squares)]
+    squares, left_vectors = leading_eigenpairs(gram(landmarks), rank, random)
+    rotation, _ = np.linalg.qr(random.standard_normal((dimensions, dimensions)))
+    coefficients = (left_vectors / np.sqrt(squares)) @ rotation[: len(squares)]
     columns = np.flatnonzero(np.bincount(landmarks.indices, minlength=landmarks.shape[1]))
-    inverted = landmarks[:, columns].T.tocsr()
-    return {
-        "columns": columns,
-        "starts": inverted.indptr,
-        "landmarks": inverted.indices,
-        "values": inverted.data,
-        "coefficients": (left / np.sqrt(squares) @ turn).astype(np.float32),
-    }
+    transposed = landmarks[:, columns].T.tocsr()
+    return Basis(columns, transposed.indptr, transposed.indices, transposed.data, coefficients.astype(np.float32))
 
 
 @reproducible()
-def project(rows: "csr_array", basis: Arrays) -> Floats:
+def project(rows: "csr_array", basis: Basis) -> Floats:
     """Dense vectors of unit length; zero for a word that shares no context with any landmark."""
     from scipy.sparse import csr_array
 
-    coefficients = basis["coefficients"]
-    shape = len(basis["columns"]), len(coefficients)
-    inverted = csr_array((basis["values"], basis["landmarks"], basis["starts"]), shape)
-    rows = rows[:, basis["columns"]].astype(np.float32)
+    shape = len(basis.columns), len(basis.coefficients)
+    transposed = csr_array((basis.values, basis.landmarks, basis.starts), shape)
+    rows = rows[:, basis.columns].astype(np.float32)
     if rows.shape[0] <= _FEW_WORDS:
-        return unit_rows(product((rows @ inverted).toarray(), coefficients))
-    slices = np.array_split(coefficients, -(-coefficients.shape[1] // 32), axis=1)
-    with ThreadPoolExecutor(2) as pool:
-        return unit_rows(np.hstack(list(pool.map(lambda some: rows @ (inverted @ some), slices))))
+        return unit_rows(product((rows @ transposed).toarray(), basis.coefficients))
+    starts = range(0, basis.coefficients.shape[1], _DIMENSIONS_AT_A_TIME)
+    slices = [basis.coefficients[:, start : start + _DIMENSIONS_AT_A_TIME] for start in starts]
+    return unit_rows(np.hstack(in_parallel(lambda some: rows @ (transposed @ some), slices)))
 
 
-def _leading_eigenpairs(products: Floats, rank: int, random: np.random.Generator) -> tuple[Floats, Floats]:
-    """By subspace iteration (Halko, Martinsson & Tropp 2011), unless the matrix is small."""
+def leading_eigenpairs(products: Floats, rank: int, random: np.random.Generator) -> tuple[Floats, Floats]:
+    """The largest eigenvalues and their vectors, each of which has its largest entry positive."""
     if not len(products):
         return np.zeros(0), products
     if len(products) <= 2 * (rank + _OVERSAMPLING):
         values, vectors = np.linalg.eigh(products.astype(float))
     else:
-        frame = random.standard_normal((len(products), rank + _OVERSAMPLING))
-        for _ in range(_POWER_STEPS):
-            frame = product(products, frame.astype(np.float32)).astype(float)
-            squares, turn = np.linalg.eigh(row_products(frame.T))
-            solid = squares > squares[-1] * 1e-10
-            frame = product(frame, turn[:, solid] / np.sqrt(squares[solid]))
-        values, turn = np.linalg.eigh(product(frame.T, product(products, frame.astype(np.float32))))
-        vectors = product(frame, turn)
-    best = np.flatnonzero(values > values[-1] * 1e-5)[::-1][:rank]
+        values, vectors = _by_subspace_iteration(products, rank + _OVERSAMPLING, random)
+    best = np.flatnonzero(values > values[-1] * _NOISE_IN_SINGLE)[::-1][:rank]
     vectors = vectors[:, best]
-    return values[best], vectors * np.sign(vectors[np.abs(vectors).argmax(axis=0), range(len(best))])
+    largest_entries = vectors[np.abs(vectors).argmax(axis=0), range(len(best))]
+    return values[best], vectors * np.sign(largest_entries)
+
+
+def _by_subspace_iteration(products: Floats, size: int, random: np.random.Generator) -> tuple[Floats, Floats]:
+    """Halko, Martinsson & Tropp (2011)."""
+    subspace = random.standard_normal((len(products), size))
+    for _ in range(_POWER_STEPS):
+        subspace = _orthonormal(product(products, subspace.astype(np.float32)).astype(float))
+    values, vectors = np.linalg.eigh(product(subspace.T, product(products, subspace.astype(np.float32))))
+    return values, product(subspace, vectors)
+
+
+def _orthonormal(columns: Floats) -> Floats:
+    """Columns with the same span. For a tall matrix this is far quicker than QR."""
+    squares, vectors = np.linalg.eigh(row_products(columns.T))
+    kept = squares > squares[-1] * _NOISE_IN_DOUBLE
+    return product(columns, vectors[:, kept] / np.sqrt(squares[kept]))

@@ -11,7 +11,7 @@ from lexspace.arrays import Bools
 from lexspace.contexts.definitions import PRESETS, Definition
 from lexspace.errors import LexspaceError
 
-FAMILIES = ("paths", "window", "patterns")
+FAMILIES = ("paths", "window", "patterns")  # the most telling first
 
 
 @dataclass(frozen=True)
@@ -27,14 +27,31 @@ class Relation:
 
     @classmethod
     def of(cls, definition: Definition) -> "Relation":
-        labels = [step.label for step in definition.steps]
-        d = definition
-        return cls(d.name, d.heading, d.context, list(d.presets), d.family, labels, d.hidden, d.name)
+        return cls(
+            name=definition.name,
+            heading=definition.heading,
+            context=definition.context,
+            presets=list(definition.presets),
+            family=definition.family,
+            labels=[step.label for step in definition.steps],
+            hidden=definition.hidden,
+            template=definition.name,
+        )
 
     @property
     def equates(self) -> bool:
         """Whether it joins things of one kind, as a list, a predicate or an apposition does."""
         return list(self.labels) in (["conj"], ["pred"], ["appos"])
+
+    @property
+    def is_marked(self) -> bool:
+        """Whether it is one of many, for a preposition or label."""
+        return "{}" in self.template
+
+    @property
+    def selectors(self) -> set[str]:
+        """The names by which `--contexts` chooses it, in lower case."""
+        return {name.lower() for name in (self.name, self.context, self.family, *self.presets)}
 
     def marked(self, marker: str) -> "Relation":
         """The relation for one preposition or label."""
@@ -44,10 +61,10 @@ class Relation:
 
 def with_distinct_names(relations: Sequence[Relation]) -> list[Relation]:
     """Where a preposition gives `handled_{}` the name of another relation, `handled_by`, it becomes `handled_by_2`."""
-    taken = {relation.name for relation in relations if "{}" not in relation.template}
+    taken = {relation.name for relation in relations if not relation.is_marked}
     distinct = []
     for relation in relations:
-        if "{}" in relation.template:
+        if relation.is_marked:
             while relation.name in taken:
                 relation = replace(relation, name=f"{relation.name}_2")
             taken.add(relation.name)
@@ -56,32 +73,45 @@ def with_distinct_names(relations: Sequence[Relation]) -> list[Relation]:
 
 
 def select(relations: Sequence[Relation], defined: Sequence[Relation], contexts: str | None) -> Bools:
-    """Which relations the presets, contexts or relations in a list such as `VI,II` name.
-
-    With no list: those of the most telling kind that the space has, unless they are hidden.
-    """
-    presets = sorted({preset for relation in defined for preset in relation.presets})
-    if contexts is None or (not presets and contexts in PRESETS):  # plain triples know no presets
-        kinds = [
-            (FAMILIES.index(relation.family), "edge" in relation.labels, relation.hidden) for relation in relations
-        ]
-        best = min(kinds, default=None)
-        return np.array([kind == best for kind in kinds], bool)
-
-    def names(relation: Relation) -> set[str]:
-        return {name.lower() for name in (relation.name, relation.context, relation.family, *relation.presets)}
-
-    own = [names(relation) for relation in relations]
-    known = set().union(*own, *map(names, defined))
+    """Which relations the presets, contexts or relations in a list such as `VI,II` name. With no list, the usual."""
+    knows_presets = any(relation.presets for relation in defined)  # plain triples know none
+    if contexts is None or (contexts in PRESETS and not knows_presets):
+        return _usual(relations)
+    selectors = [relation.selectors for relation in relations]
+    known = set().union(*selectors, *(relation.selectors for relation in defined))
     wanted = set()
     for name in filter(None, map(str.strip, contexts.split(","))):
-        spelt = name.lower() if name.lower() in known else PurePath(name).stem.lower()  # a file of definitions
-        if spelt not in known:
-            if spelt in PRESETS:
-                raise LexspaceError(f"this space has no {name} contexts. Build it with --contexts {name}.")
-            groups = ", ".join(dict.fromkeys([*presets, *(relation.context for relation in defined)]))
-            near = get_close_matches(name, [relation.name for relation in relations])
-            hint = f"Did you mean: {', '.join(near)}?" if near else f"Choose from: {groups}; or a relation's name."
-            raise LexspaceError(f"this space has no context {name!r}. {hint}")
-        wanted.add(spelt)
-    return np.array([not wanted.isdisjoint(names) for names in own], bool)
+        selector = name.lower() if name.lower() in known else PurePath(name).stem.lower()  # a file of definitions
+        if selector not in known:
+            raise _unknown(name, selector, relations, defined)
+        wanted.add(selector)
+    return np.array([not wanted.isdisjoint(own) for own in selectors], bool)
+
+
+def relation_or_group(relations: Sequence[Relation], defined: Sequence[Relation], name: str | None) -> Bools:
+    """The relation of this name. Only if there is none, the group or preset: `apposition` is both."""
+    if name:
+        exactly = np.array([relation.name == name for relation in relations])
+        in_any_case = np.array([relation.name.lower() == name.lower() for relation in relations])
+        if exactly.any() or any(definition.name == name for definition in defined):
+            return exactly
+        if in_any_case.any():
+            return in_any_case
+    return select(relations, defined, name or None)
+
+
+def _usual(relations: Sequence[Relation]) -> Bools:
+    """Those of the most telling kind that the space has: paths before raw edges, and hidden ones last."""
+    kinds = [(FAMILIES.index(relation.family), "edge" in relation.labels, relation.hidden) for relation in relations]
+    best = min(kinds, default=None)
+    return np.array([kind == best for kind in kinds], bool)
+
+
+def _unknown(name: str, selector: str, relations: Sequence[Relation], defined: Sequence[Relation]) -> LexspaceError:
+    if selector in PRESETS:
+        return LexspaceError(f"this space has no {name} contexts. Build it with --contexts {name}.")
+    if near := get_close_matches(name, [relation.name for relation in relations]):
+        return LexspaceError(f"this space has no context {name!r}. Did you mean: {', '.join(near)}?")
+    presets = sorted({preset for relation in defined for preset in relation.presets})
+    groups = ", ".join(dict.fromkeys([*presets, *(relation.context for relation in defined)]))
+    return LexspaceError(f"this space has no context {name!r}. Choose from: {groups}; or a relation's name.")

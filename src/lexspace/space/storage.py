@@ -16,6 +16,7 @@ from numpy.lib import format as npy
 from platformdirs import user_cache_path
 
 from lexspace.arrays import Ints
+from lexspace.corpus.tags import WORD_CLASSES
 from lexspace.errors import LexspaceError
 from lexspace.inputs.files import PathLike
 from lexspace.installation import PACKAGE, spare_cache_folder
@@ -23,6 +24,11 @@ from lexspace.ownership import FORMAT_NAME, MANIFEST
 
 FORMAT_VERSION = 1
 _CHECKSUM_THREADS = 4
+
+
+def totals_name(word_class: int) -> str:
+    """The array of each column's total over a class of words."""
+    return f"totals_{WORD_CLASSES[word_class].lower()}"
 
 
 def save_arrays(folder: Path, **arrays: Ints) -> None:

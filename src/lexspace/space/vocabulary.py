@@ -1,21 +1,22 @@
 """The words of a space, sorted so that lookup is a binary search in a memory map."""
 
+import sys
 from bisect import bisect_left
-from collections.abc import Iterator
 from dataclasses import dataclass, fields
+from itertools import takewhile
 
 import numpy as np
 import polars as pl
 
 from lexspace.arrays import Bytes, Ints, ranges
-from lexspace.corpus.tags import CLASS_OF_POS, UPOS
+from lexspace.corpus.tags import CLASS_OF_POS, OTHER_CLASS, UPOS
 from lexspace.space.lookup import Entry, fold
 from lexspace.strings import from_lines, line_starts, to_lines
 
 UNTAGGED = len(UPOS)
 """The part of speech of a word that came without one."""
 _POS_NAMES = (*UPOS, None)
-_CLASSES = np.array([*CLASS_OF_POS, CLASS_OF_POS[-1]], np.uint8)
+_CLASSES = np.array([*CLASS_OF_POS, OTHER_CLASS], np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,17 +54,29 @@ class Vocabulary:
         """Spellings with their parts of speech, as in `run/VERB`."""
         return self.spell(words) + ("/" + self.tags(words)).fill_null("")
 
+    def unique_keys(self, words: Ints) -> list[str]:
+        """Of those of these words that are spelt alike, the most frequent goes without its part of speech."""
+        table = pl.DataFrame({"bare": self.spell(words), "key": self.keys(words), "frequency": self.frequencies[words]})
+        is_commonest = pl.col("frequency").rank("ordinal", descending=True).over("bare") == 1
+        return table.select(pl.when(is_commonest).then("bare").otherwise("key")).to_series().to_list()
+
     def classes(self, words: Ints | slice = slice(None)) -> Bytes:
         return _CLASSES[self.pos[words]]
 
     def entry(self, word: int) -> Entry:
         return Entry(word, self.spelling(word), _POS_NAMES[self.pos[word]], int(self.frequencies[word]))
 
-    def place(self, folded: str) -> int:
-        return bisect_left(range(len(self)), folded, key=lambda word: fold(self.spelling(word)))
+    def folding_to(self, folded: str) -> list[int]:
+        words = range(self._place(folded), len(self))
+        return list(takewhile(lambda word: fold(self.spelling(word)) == folded, words))
 
-    def folding_to(self, folded: str) -> Iterator[int]:
-        word = self.place(folded)
-        while word < len(self) and fold(self.spelling(word)) == folded:
-            yield word
-            word += 1
+    def beginning_with(self, folded: str) -> Ints:
+        return np.arange(self._place(folded), self._place(folded + chr(sys.maxunicode)))
+
+    def namesakes(self, word: int) -> list[int]:
+        """The words of any part of speech that are spelt as this one is. A sketch shows them as one collocate."""
+        spelling = self.spelling(word)
+        return [other for other in self.folding_to(fold(spelling)) if self.spelling(other) == spelling]
+
+    def _place(self, folded: str) -> int:
+        return bisect_left(range(len(self)), folded, key=lambda word: fold(self.spelling(word)))

@@ -7,6 +7,8 @@ import numpy as np
 
 from lexspace.arrays import Floats
 
+HIGHEST_LOG_DICE = 14
+
 
 @dataclass(frozen=True)
 class Contingency:
@@ -36,16 +38,18 @@ def g_score(table: Contingency) -> Floats:
     """Dunning's log-likelihood ratio."""
     excess = table.observed - table.expected
     other_rows, other_columns = table.total - table.row, table.total - table.column
+    has_margins = (other_rows > 0) & (other_columns > 0)
     g = np.zeros_like(excess)
-    for observed, difference in (
+    for observed, above_expected in (
         (table.observed, excess),
         (table.row - table.observed, -excess),
         (table.column - table.observed, -excess),
         (other_rows - table.column + table.observed, excess),
     ):
-        expected = observed - difference
-        defined = (observed > 0) & (expected > 0) & (other_rows * other_columns > 0)
-        g += observed * np.log1p(np.divide(difference, expected, out=np.zeros_like(g), where=defined))
+        expected = observed - above_expected
+        is_defined = (observed > 0) & (expected > 0) & has_margins
+        # log1p keeps its precision in the large cells, which lie very near what is expected.
+        g += observed * np.log1p(np.divide(above_expected, expected, out=np.zeros_like(g), where=is_defined))
     return np.maximum(2 * g, 0)
 
 
@@ -54,14 +58,17 @@ def pmi(table: Contingency) -> Floats:
 
 
 def damped_pmi(table: Contingency) -> Floats:
-    """Positive PMI, sharpened, and scaled by a root of the count so that one chance meeting weighs less."""
+    """Positive PMI, sharpened, and scaled by a root of the count so that one chance meeting weighs less.
+
+    This is PPMI^1.25 × O^0.25, whose powers were chosen on the development lists.
+    """
     positive = np.maximum(pmi(table), 0)
     return positive * np.sqrt(np.sqrt(positive * table.observed))
 
 
 def log_dice(table: Contingency) -> Floats:
     """Rychlý's (2008) measure. It does not grow with the corpus, so it can be compared between corpora."""
-    return 14 + np.log2(2 * table.observed / (table.row + table.column))
+    return HIGHEST_LOG_DICE + np.log2(2 * table.observed / (table.row + table.column))
 
 
 WEIGHTS: dict[str, Callable[[Contingency], Floats]] = {

@@ -2,7 +2,6 @@
 
 import json
 import math
-from dataclasses import fields
 from typing import Any
 
 import numpy as np
@@ -11,21 +10,6 @@ import polars as pl
 from lexspace.errors import LexspaceError
 from lexspace.inputs.files import PathLike
 from lexspace.results import Result
-
-_MAIN_TABLES = {
-    "Ablation": "rows",
-    "Changes": "words",
-    "Classes": "words",
-    "Comparison": "collocates",
-    "Contrast": "collocates",
-    "Evaluation": "pairs",
-    "Filled": "cells",
-    "Info": "relations",
-    "Lines": "lines",
-    "Neighbours": "neighbours",
-    "Probe": "attributes",
-    "Sketch": "collocates",
-}
 
 
 def to_json(result: Result, *, ascii_only: bool = False) -> str:
@@ -39,33 +23,16 @@ def save_table(result: Result, path: PathLike) -> None:
     """Save a result's main table as CSV, TSV, xlsx or Parquet. An example becomes its sentence."""
     from lexspace.outputs.tables import write_table
 
-    table = getattr(result, _MAIN_TABLES.get(type(result).__name__, ""), None)
+    table = getattr(result, result.main_table) if result.main_table else None
     if table is None:
         raise LexspaceError(f"this result has no table to save in {path}.")
     for name, kind in table.schema.items():
         if isinstance(kind, pl.Struct):
-            parts = pl.col(name).struct
-            plain = (
-                pl.coalesce(parts["category"], parts["number"].cast(pl.String)) if name == "value" else parts["text"]
-            )
-            table = table.with_columns(plain.alias(name))
+            table = table.with_columns(pl.col(name).struct["text"].alias(name))
         elif name.endswith("_spans"):
             span = pl.element().cast(pl.List(pl.String)).list.join(":")
             table = table.with_columns(pl.col(name).list.eval(span))
     write_table(table, path)
-
-
-def _fields(result: Any) -> dict[str, Any]:
-    values = {field.name: getattr(result, field.name) for field in fields(result)}
-    if "collocates" in values:
-        table = values.pop("collocates")
-        if "count" not in table.columns:
-            table = table.with_columns(count=pl.col("count_a") + pl.col("count_b"))
-        values["relations"] = {part["relation"][0]: part.drop("relation") for part in table.partition_by("relation")}
-    if "cells" in values:
-        del values["table"]  # it is in the output file
-        values["cells"] = result.records()
-    return values
 
 
 def _plain(value: Any) -> Any:
@@ -83,5 +50,5 @@ def _plain(value: Any) -> Any:
         case pl.DataFrame():
             return _plain(value.to_dicts())
         case Result():
-            return _plain(_fields(value))
+            return _plain(value.json_fields())
     return str(value)

@@ -7,13 +7,20 @@ from itertools import product
 import numpy as np
 
 from lexspace.arrays import Bools, Floats, Ints
+from lexspace.attributes.filling.experts import LEVELS
 from lexspace.attributes.models.ranks import NormalScores
 from lexspace.attributes.models.series import YearSeries, interpolate
 from lexspace.attributes.support import judge, judge_losses
 
 COVERAGE = 0.8
-_LEVELS = 8
+_NORMAL_QUANTILE = 1.28  # that coverage, where there are too few trials to go by
 _LEAST_TRIALS = 60
+_LEAST_TRIALS_OVERALL = 10
+_PRIOR_TRIALS = 3 * _LEAST_TRIALS  # how many trials of its own outweigh, for a group, the mixture of all groups
+_MIXTURE_STEPS = 4  # experts are mixed in quarters
+_BINS = np.linspace(0, 1, 21)
+_PRIOR_PER_BIN = 2  # trials at a bin's face value, which is all that a rarely tried column has to go on
+_LEAST_CHANCE, _MOST_CHANCE = 0.001, 0.995
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,17 +41,19 @@ class Trials:
 def expert_weights(truth: Floats, experts: Floats, levels: Ints, groups: Ints) -> Floats:
     """Levels × attributes × experts: the mixture with the least error, for each group drawn towards that for all."""
     count = experts.shape[-1]
-    mixtures = np.array([parts for parts in product(range(5), repeat=count) if sum(parts) == 4]) / 4
+    options = product(range(_MIXTURE_STEPS + 1), repeat=count)
+    mixtures = np.array([parts for parts in options if sum(parts) == _MIXTURE_STEPS]) / _MIXTURE_STEPS
     tried = ~np.isnan(truth)
     misses = (experts[tried] - truth[tried][:, None]).astype(float)
-    shape = _LEVELS, groups.max() + 1
+    shape = LEVELS, groups.max() + 1
     stratum = np.ravel_multi_index((levels[tried], np.broadcast_to(groups, truth.shape)[tried]), shape)
     losses = np.stack([np.bincount(stratum, (misses @ mix) ** 2, np.prod(shape)) for mix in mixtures], axis=-1)
-    losses, sizes = losses.reshape(*shape, -1), np.bincount(stratum, minlength=np.prod(shape)).reshape(shape)
+    losses = losses.reshape(*shape, len(mixtures))
+    sizes = np.bincount(stratum, minlength=np.prod(shape)).reshape(shape)
     # The years of one series are far from independent trials.
     widths = np.maximum(np.bincount(groups), 1)[:, None]
     pooled = losses.sum(axis=1) / np.maximum(sizes.sum(axis=1), 1)[:, None]
-    weights = mixtures[(losses / widths + 3 * _LEAST_TRIALS * pooled[:, None]).argmin(axis=-1)]
+    weights = mixtures[(losses / widths + _PRIOR_TRIALS * pooled[:, None]).argmin(axis=-1)]
     weights[-1] = np.eye(count)[-1]  # where the known cells say nothing, only the vector can
     return weights[:, groups]
 
@@ -52,13 +61,13 @@ def expert_weights(truth: Floats, experts: Floats, levels: Ints, groups: Ints) -
 def support_by_level(trials: Trials) -> Bools:
     """Levels × attributes: whether one trial an entity, with no more to go on than that level, beats the baseline."""
     supported = []
-    for level in range(_LEVELS):
-        distance = np.where(np.isnan(trials.truth) | (trials.level < level), _LEVELS, trials.level)
+    for level in range(LEVELS):
+        distance = np.where(np.isnan(trials.truth) | (trials.level < level), LEVELS, trials.level)
         nearest = distance.argmin(axis=1)[:, None]
         truth, score, least = (
             np.take_along_axis(each, nearest, 1)[:, 0] for each in (trials.truth, trials.score, distance)
         )
-        supported.append(judge(np.where(least < _LEVELS, truth, np.nan), score).supported)
+        supported.append(judge(np.where(least < LEVELS, truth, np.nan), score).supported)
     return np.array(supported)
 
 
@@ -68,17 +77,20 @@ def support_between_years(scores: Floats, series: Sequence[YearSeries], shares: 
     A single year has too few trials between known years. `shares` is how far predictions follow the line.
     """
     supported = np.zeros(scores.shape[1], bool)
-    if series:
-        shown = scores.copy()
-        for each in series:
-            shown[:, each.attributes[1::2]] = np.nan
-        lines = np.where(np.isnan(shown), interpolate(shown, series), np.nan) * np.maximum(shares, 0.5)
-        baseline, losses = (
-            np.column_stack([np.nansum(errors[:, each.attributes] ** 2, axis=1) for each in series])
-            for errors in (scores + 0 * lines, scores - lines)
-        )
-        for each, passed in zip(series, judge_losses(baseline, losses).supported, strict=True):
-            supported[each.attributes] = passed
+    if not series:
+        return supported
+    shown = scores.copy()
+    for each in series:
+        shown[:, each.attributes[1::2]] = np.nan
+    lines = np.where(np.isnan(shown), interpolate(shown, series), np.nan) * np.maximum(shares, 0.5)
+    tried = np.where(np.isnan(lines), np.nan, scores)
+
+    def losses(errors: Floats) -> Floats:
+        return np.column_stack([np.nansum(errors[:, each.attributes] ** 2, axis=1) for each in series])
+
+    verdict = judge_losses(baseline=losses(tried), losses=losses(tried - lines))
+    for each, passed in zip(series, verdict.supported, strict=True):
+        supported[each.attributes] = passed
     return supported
 
 
@@ -86,13 +98,13 @@ def half_widths(trials: Trials, groups: Ints, binary: Bools) -> Floats:
     """Levels × attributes: the conformal quantile of error ÷ spread, from the most alike trials that are enough."""
     misses = np.abs(trials.truth - trials.score) / trials.spread
     tried = ~np.isnan(misses) & ~binary
-    overall = _quantile(misses[tried], 1.28, least=10)
-    pooled = [_quantile(misses[tried & (trials.level == level)], overall) for level in range(_LEVELS)]
-    widths = np.zeros((_LEVELS, len(groups)))
+    overall = _quantile(misses[tried], _NORMAL_QUANTILE, _LEAST_TRIALS_OVERALL)
+    pooled = [_quantile(misses[tried & (trials.level == level)], overall) for level in range(LEVELS)]
+    widths = np.zeros((LEVELS, len(groups)))
     for group in np.unique(groups[~binary]):
         own = np.flatnonzero(groups == group)
         own_misses, own_levels = misses[..., own][tried[..., own]], trials.level[..., own][tried[..., own]]
-        for level in range(_LEVELS):
+        for level in range(LEVELS):
             widths[level, own] = _quantile(own_misses[own_levels == level], pooled[level])
     return widths
 
@@ -112,14 +124,12 @@ def probabilities(trials: Trials, scale: NormalScores, columns: Ints, binary: Bo
         return np.stack([scale.value(attribute, scores[..., attribute]) for attribute in own], axis=-1)
 
     chances = np.zeros(scores.shape)
-    grid = np.linspace(0, 1, 21)
     for column in np.unique(columns[binary]):
         own = np.flatnonzero(columns == column)
         tried = ~np.isnan(trials.truth[..., own])
-        bins = np.rint(linear(trials.score, own)[tried] * (len(grid) - 1)).astype(int)
-        # Each bin starts with two trials at its face value, which is all that a rarely tried column has to go on.
-        counts = np.bincount(bins, minlength=len(grid)) + 2
-        hits = np.bincount(bins, linear(trials.truth, own)[tried], len(grid)) + 2 * grid
+        bins = np.rint(linear(trials.score, own)[tried] * (len(_BINS) - 1)).astype(int)
+        counts = np.bincount(bins, minlength=len(_BINS)) + _PRIOR_PER_BIN
+        hits = np.bincount(bins, linear(trials.truth, own)[tried], len(_BINS)) + _PRIOR_PER_BIN * _BINS
         curve = isotonic_regression(hits / counts, weights=counts).x
-        chances[:, own] = np.interp(linear(scores, own), grid, np.clip(curve, 0.001, 0.995))
+        chances[:, own] = np.interp(linear(scores, own), _BINS, np.clip(curve, _LEAST_CHANCE, _MOST_CHANCE))
     return chances[:, binary]

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from lexspace.inputs.entities.marks import find_mark_column, is_marked
+from lexspace.inputs.tables.frames import is_pandas
 from lexspace.inputs.tables.reading import read_table
 
 
@@ -13,7 +14,7 @@ def like_given(given: Any, filled: pl.DataFrame) -> Any:
     if isinstance(given, pl.DataFrame):
         coded = {name: dtype for name, dtype in given.schema.items() if dtype in (pl.Categorical, pl.Enum)}
         return filled.with_columns(pl.col(name).cast(dtype) for name, dtype in coded.items() if name in filled)
-    if hasattr(given, "iloc"):
+    if is_pandas(given):
         return _like_pandas(given, filled)
     return filled
 

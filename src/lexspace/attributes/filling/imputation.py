@@ -1,31 +1,24 @@
-"""Predicts unknown cells, and learns how far to trust each by hiding known cells under the table's own gaps."""
+"""Predicts unknown cells, and learns from hidden known cells how far to trust each."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from lexspace.arrays import Bools, Floats, Ints
-from lexspace.attributes.filling.calibration import (
-    Trials,
-    expert_weights,
-    half_widths,
-    probabilities,
-    support_between_years,
-    support_by_level,
-)
+from lexspace.attributes.filling import calibration
+from lexspace.attributes.filling.calibration import Trials
+from lexspace.attributes.filling.experts import INTERPOLATED, Guess
+from lexspace.attributes.filling.hiding import CrossValidation, HiddenCells
 from lexspace.attributes.models.default import FirstStage
 from lexspace.attributes.models.gaps import known_mean
-from lexspace.attributes.models.gaussian import Gaussian, expectations
 from lexspace.attributes.models.ranks import NormalScores
 from lexspace.attributes.models.series import YearSeries, interpolate
 from lexspace.progress import progress
 
-_FOLDS = 4
-_FITTED_ROWS = 4000
-_TRIED_ROWS = 2000
-_TRIED_CELLS = 700_000
-_LEVEL_EDGES = np.array([0.12, 0.25, 0.45, 0.65, 0.85, 0.9999])
+_KNOTS = 25  # with one at every known value, a hidden one would stretch the scale around itself and widen the intervals
+_LINE_SHARES = np.array([1, 0.5, 0])
+_LINE_HANDICAPS = np.array([0.92, 0.98, 1])  # the straight line is given up only for a model that is clearly better
+_LEAST_LINE_TRIALS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,141 +35,108 @@ class Imputation:
     """2 × attributes: the summed squared error on hidden cells with the vectors, and without them."""
 
 
-class _Guess(NamedTuple):
-    experts: Floats
-    """The predicted scores of each joint model, along the last axis."""
-    spread: Floats
-    level: Ints
+@dataclass(frozen=True, eq=False)
+class _Calibration:
+    """What one kind of guess, with the vector or without, has shown on hidden cells."""
 
-
-class _Experts:
-    """Three joint normal models: two of the scores, and one of what the vectors' predictions leave of them."""
-
-    def __init__(self, scores: Floats, hints: Floats, series: list[YearSeries]) -> None:
-        start = interpolate(scores, series, anywhere=True)
-        estimates = expectations(start)
-        self.sharp, self.smooth = (Gaussian(*estimates, smooth=smooth) for smooth in (False, True))
-        rows = ~np.isnan(hints[:, 0])
-        self.hinted = Gaussian(*expectations((start - hints)[rows]), smooth=True) if rows.sum() > 1 else None
-
-    def guess(self, scores: Floats, hints: Floats) -> tuple[_Guess, _Guess]:
-        """With the vector where a row has one, and without it."""
-        (sharp, variance), (smooth, _) = self.sharp.complete(scores), self.smooth.complete(scores)
-        experts = np.stack([sharp, smooth, smooth], axis=-1, dtype=np.float32)
-        prior = np.tile(self.sharp.variance, (len(scores), 1))
-        without = _graded(experts[..., :2], variance, prior)
-        if self.hinted is not None:
-            rows = ~np.isnan(hints[:, 0])
-            rest, rest_variance = self.hinted.complete((scores - hints)[rows])
-            experts[rows, :, 2] = rest + hints[rows]
-            variance[rows] = np.minimum(variance[rows], rest_variance)
-            prior[rows] = np.minimum(prior[rows], self.hinted.variance)
-        return _graded(experts, variance, prior), without
-
-
-def _graded(experts: Floats, variance: Floats, prior: Floats) -> _Guess:
-    """A cell's level is how much doubt its row's known cells leave: from 1, almost none, to 7, all of it."""
-    level = 1 + np.searchsorted(_LEVEL_EDGES**2, variance / prior)
-    return _Guess(experts, np.sqrt(variance + 1e-6, dtype=np.float32), level.astype(np.int8))
+    trials: Trials
+    expert_weights: Floats
+    line_shares: Floats
 
 
 def impute(
     values: Floats, binary: Bools, columns: Ints, series: list[YearSeries], vectors: Floats, rows: Ints, seed: int
 ) -> Imputation:
     """`columns` numbers the table column that each attribute comes from. `vectors` belong to the entities `rows`."""
-    random = np.random.default_rng(seed)
-    # With a knot at every known value, a hidden one would stretch the scale around itself and widen the intervals.
-    scale = NormalScores(values, binary, knots=25)
-    scores = scale.apply(values)
-    hints = np.full(scores.shape, np.nan)
+    imputer = _Imputer(values, binary, columns, series)
+    from_vectors = np.full(values.shape, np.nan)
     if len(rows):
-        hints[rows] = FirstStage(vectors, scores[rows], seed).held_out
-    # In a large table, rows that know a rare attribute are sampled first.
-    worth = (~np.isnan(scores) / (~np.isnan(scores)).sum(axis=0)).sum(axis=1)
-    order = np.flatnonzero(worth)[np.argsort(random.exponential(size=(worth > 0).sum()) / worth[worth > 0])]
+        from_vectors[rows] = FirstStage(vectors, imputer.scores[rows], seed).held_out
 
-    def fit(chosen: Ints) -> _Experts:
-        return _Experts(scores[chosen[:_FITTED_ROWS]], hints[chosen[:_FITTED_ROWS]], series)
+    validation = CrossValidation(imputer.scores, from_vectors, series, seed)
+    with progress("Filling", len(validation.folds) + 1) as advance:
+        hidden = validation.hide_and_guess(advance)
+        final = validation.guess_all()
 
-    folds = [order[k::_FOLDS] for k in range(_FOLDS)] if len(order) <= _FITTED_ROWS else [order[: 2 * _TRIED_ROWS : 2]]
-    tried = np.concatenate(folds)
-    hidden = _borrowed_gaps(np.isnan(values), tried, random)
-    guesses = []
-    with progress("Filling", len(folds) + 1) as advance:
-        for fold in folds:
-            shown = np.where(hidden[np.isin(tried, fold)], np.nan, scores[fold, None])
-            experts = fit(order[~np.isin(order, fold)])
-            guesses.append(experts.guess(np.concatenate(shown), np.repeat(hints[fold], hidden.shape[1], axis=0)))
-            advance(1)
-        final = fit(order).guess(scores, hints)
-
-    truth = np.where(hidden, scores[tried, None], np.nan)
-    shown = np.concatenate(np.where(hidden, np.nan, values[tried, None]))
-    tried_lines = scale.apply(interpolate(shown, series)).reshape(hidden.shape)
-    lines = interpolate(values, series)
-    line_scores = scale.apply(lines)
-    groups = columns.copy()
-    for each in series:
-        groups[each.attributes] = columns[each.attributes[0]]
-
-    value, low, high = np.zeros((3, *values.shape))
-    supported, errors = np.zeros(values.shape, bool), np.zeros((2, len(binary)))
-    has_vector = ~np.isnan(hints[:, 0])
     # Rows with a vector are judged by trials with one, and the others by trials without.
-    for way, (own, among) in enumerate([(has_vector, has_vector[tried]), (~has_vector, np.ones(len(tried), bool))]):
-        if not among.any():
-            continue
-        parts = zip(*(fold[way] for fold in guesses), strict=True)
-        trial = _Guess(*(np.vstack(part).reshape(hidden.shape + part[0].shape[2:])[among] for part in parts))
-        weights = expert_weights(truth[among], trial.experts, trial.level, groups)
-        trials = Trials(truth[among], _mixed(trial, weights), trial.spread, trial.level)
-        shares = _line_shares(trials, tried_lines[among], series)
-        _follow_lines(trials.score, trials.level, tried_lines[among], shares)
-        errors[way] = trials.errors(has_vector[tried][among])
-        if not own.any():
-            continue
-        guess = _Guess(*(part[own] for part in final[way]))
-        score = _mixed(guess, weights)
-        _follow_lines(score, guess.level, line_scores[own], shares)
-        at = guess.level, np.arange(len(binary))
-        between = (guess.level == 0) & support_between_years(scores, series, shares)
-        supported[own] = support_by_level(trials)[at] | between
-        reach = half_widths(trials, groups, binary)[at] * guess.spread
-        value[own] = np.where((guess.level == 0) & (shares == 1), lines[own], scale.restore(score))
-        value[np.ix_(own, binary)] = probabilities(trials, scale, columns, binary, score)
-        low[own], high[own] = scale.restore(score - reach), scale.restore(score + reach)
-    return Imputation(value, np.minimum(low, value), np.maximum(high, value), supported, ~np.isnan(lines), errors)
+    has_vector = ~np.isnan(from_vectors[:, 0])
+    tried_has_vector = has_vector[hidden.rows]
+    errors = imputer.result.errors
+    if tried_has_vector.any():
+        calibrated = imputer.calibrate(hidden, hidden.guesses.with_vector, tried_has_vector)
+        imputer.predict(final.with_vector, has_vector, calibrated)
+        errors[0] = calibrated.trials.errors(np.ones(tried_has_vector.sum(), bool))
+    calibrated = imputer.calibrate(hidden, hidden.guesses.without_vector, np.ones(len(hidden.rows), bool))
+    imputer.predict(final.without_vector, ~has_vector, calibrated)
+    errors[1] = calibrated.trials.errors(tried_has_vector)
+    return imputer.result
 
 
-def _mixed(guess: _Guess, weights: Floats) -> Floats:
-    return (guess.experts * weights[guess.level, np.arange(weights.shape[1])]).sum(axis=-1)
+class _Imputer:
+    def __init__(self, values: Floats, binary: Bools, columns: Ints, series: list[YearSeries]) -> None:
+        self.values, self.binary, self.columns, self.series = values, binary, columns, series
+        self.scale = NormalScores(values, binary, _KNOTS)
+        self.scores = self.scale.apply(values)
+        self.lines = interpolate(values, series)
+        self.groups = columns.copy()  # the years of a series are calibrated together, as are a column's labels
+        for each in series:
+            self.groups[each.attributes] = columns[each.attributes[0]]
+        self.result = Imputation(
+            value=np.zeros(values.shape),
+            low=np.zeros(values.shape),
+            high=np.zeros(values.shape),
+            supported=np.zeros(values.shape, bool),
+            interpolated=~np.isnan(self.lines),
+            errors=np.zeros((2, len(binary))),
+        )
 
+    def calibrate(self, hidden: HiddenCells, guess: Guess, among: Bools) -> _Calibration:
+        """From some of the tried rows."""
+        rows, is_hidden, guess = hidden.rows[among], hidden.is_hidden[among], guess.of_rows(among)
+        truth = np.where(is_hidden, self.scores[rows, None], np.nan)
+        shown = np.concatenate(np.where(is_hidden, np.nan, self.values[rows, None]))
+        lines = self.scale.apply(interpolate(shown, self.series)).reshape(is_hidden.shape)
 
-def _borrowed_gaps(unknown: Bools, tried: Ints, random: np.random.Generator) -> Bools:
-    """Rows × passes × attributes: what to hide. The first pass hides all; the others, the gaps of some other row."""
-    passes = int(np.clip(_TRIED_CELLS // (len(tried) * unknown.shape[1]), 3, 20 if len(tried) < 500 else 5))
-    # Each attribute's gaps are borrowed equally often, however few they are. Empty rows are the first pass.
-    partial = unknown & ~unknown.all(axis=1, keepdims=True)
-    odds = (partial / np.maximum(partial.sum(axis=0), 1)).sum(axis=1) + 1e-12
-    hidden = unknown[random.choice(len(unknown), (len(tried), 1 + passes), p=odds / odds.sum())]
-    hidden[:, 0] = True
-    return hidden
+        weights = calibration.expert_weights(truth, guess.experts, guess.level, self.groups)
+        trials = Trials(truth, guess.mixed(weights), guess.spread, guess.level)
+        shares = _line_shares(trials, lines, self.series)
+        _follow_lines(trials.score, trials.level, lines, shares)
+        return _Calibration(trials, weights, shares)
+
+    def predict(self, guess: Guess, rows: Bools, calibrated: _Calibration) -> None:
+        """Set these rows of the result."""
+        if not rows.any():
+            return
+        guess, trials, shares = guess.of_rows(rows), calibrated.trials, calibrated.line_shares
+        score = guess.mixed(calibrated.expert_weights)
+        _follow_lines(score, guess.level, self.scale.apply(self.lines[rows]), shares)
+        by_level = guess.level, np.arange(len(self.binary))
+        is_between = guess.level == INTERPOLATED
+
+        series_supported = calibration.support_between_years(self.scores, self.series, shares)
+        self.result.supported[rows] = calibration.support_by_level(trials)[by_level] | (is_between & series_supported)
+
+        value = np.where(is_between & (shares == 1), self.lines[rows], self.scale.restore(score))
+        value[:, self.binary] = calibration.probabilities(trials, self.scale, self.columns, self.binary, score)
+        half_width = calibration.half_widths(trials, self.groups, self.binary)[by_level] * guess.spread
+        self.result.value[rows] = value
+        self.result.low[rows] = np.minimum(self.scale.restore(score - half_width), value)
+        self.result.high[rows] = np.maximum(self.scale.restore(score + half_width), value)
 
 
 def _line_shares(trials: Trials, lines: Floats, all_series: list[YearSeries]) -> Floats:
-    """How much of a prediction between known years is the straight line: all, unless the model is clearly better."""
+    """For each attribute, how much of a prediction between known years is the straight line."""
     shares = np.ones(lines.shape[-1])
     for series in all_series:
         truth, line, score = (each[..., series.attributes].ravel() for each in (trials.truth, lines, trials.score))
-        if (~np.isnan(truth + line)).sum() >= 30:
-            options = np.array([1, 0.5, 0])
-            mixed = score[:, None] + options * (line - score)[:, None]
+        if np.count_nonzero(~np.isnan(truth) & ~np.isnan(line)) >= _LEAST_LINE_TRIALS:
+            mixed = score[:, None] + _LINE_SHARES * (line - score)[:, None]
             losses = known_mean(np.abs(mixed - truth[:, None]))
-            shares[series.attributes] = options[np.argmin(losses * [0.92, 0.98, 1])]
+            shares[series.attributes] = _LINE_SHARES[np.argmin(losses * _LINE_HANDICAPS)]
     return shares
 
 
 def _follow_lines(score: Floats, level: Ints, lines: Floats, shares: Floats) -> None:
-    """Move the predictions between known years towards the line, and give them level 0."""
+    """Move the predictions between known years towards the line, in place."""
     score += np.nan_to_num(shares * (lines - score))
-    level[~np.isnan(lines)] = 0
+    level[~np.isnan(lines)] = INTERPOLATED

@@ -12,8 +12,10 @@ import polars as pl
 from lexspace.arrays import Bools, Floats, Ints
 from lexspace.inputs.entities.kinds import to_dates
 from lexspace.inputs.entities.layouts import AttributeCells, TableLayout
+from lexspace.inputs.entities.marks import is_marked
 from lexspace.inputs.entities.matrix import Variable
 from lexspace.inputs.tables.numbers import evident_mark
+from lexspace.inputs.tables.table import Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,10 +27,30 @@ class Edit:
     values: Floats | list[str]
 
 
-def filled_table(layout: TableLayout, edits: Sequence[Edit]) -> pl.DataFrame:
+class Change(NamedTuple):
+    column: str
+    rows: Ints
+    values: pl.Series
+
+
+def earlier_predictions(given: Table, layout: TableLayout, sources: Sequence[AttributeCells]) -> list[Change]:
+    """What an earlier `fill` put into these cells. The layout has them empty, but excluded cells must not change."""
+    if layout.mark_column not in given.cells.columns:
+        return []
+    marks = given.text(layout.mark_column)
+    changes = []
+    for source in sources:
+        rows = source.rows[is_marked(marks.gather(source.rows), source.column).to_numpy()]
+        changes.append(Change(source.column, rows, given.cells[source.column].gather(rows)))
+    return changes
+
+
+def filled_table(layout: TableLayout, edits: Sequence[Edit], kept: Sequence[Change]) -> pl.DataFrame:
     """The table with its blank cells set, new rows where a long table had none, and the column that marks both."""
     cells = layout.table.cells
     changes: dict[str, list[tuple[Ints, pl.Series]]] = defaultdict(list)
+    for change in kept:
+        changes[change.column].append((change.rows, change.values))
     added: dict[_NewRow, int] = {}
     for edit in edits:
         entities, values = _cell_values(layout, edit)
@@ -60,7 +82,7 @@ def _cell_values(layout: TableLayout, edit: Edit) -> tuple[Ints, pl.Series]:
     """The entity and content of each cell to set. Outside a long table, an entity's labels share one cell."""
     values = _spelt(layout, edit)
     holds_lists = values.dtype == pl.List
-    if edit.column.parsed.kind != "categories" or (layout.long and not holds_lists):
+    if edit.column.typed.kind != "categories" or (layout.long and not holds_lists):
         return edit.entities, values
     labels = pl.DataFrame({"entity": edit.entities, "label": edit.values})
     lists = labels.group_by("entity", maintain_order=True).all()
@@ -112,19 +134,19 @@ def _new_rows(layout: TableLayout, entities: Ints, like: Ints) -> pl.DataFrame:
 
 
 def _spelt(layout: TableLayout, edit: Edit) -> pl.Series:
-    source, parsed = edit.column.source, edit.column.parsed
+    source, typed = edit.column.source, edit.column.typed
     given = layout.table.cells[source.column]
     if isinstance(edit.values, list):
         labels = pl.Series(edit.values, dtype=pl.String)
         return labels.str.split("\0") if given.dtype == pl.List else labels
-    values = to_dates(edit.values) if parsed.kind == "date" else pl.Series(edit.values)
+    values = to_dates(edit.values) if typed.kind == "date" else pl.Series(edit.values)
     if given.dtype != pl.String:
         return values
-    if parsed.kind == "date":
-        return values.dt.to_string(parsed.spelling[0])
-    if parsed.kind == "boolean":
-        return pl.Series(parsed.spelling).gather(edit.values.astype(int))
-    examples = given.gather(source.rows).filter(parsed.values.is_not_null()).head(1000)
+    if typed.kind == "date":
+        return values.dt.to_string(typed.spelling[0])
+    if typed.kind == "boolean":
+        return pl.Series(typed.spelling).gather(edit.values.astype(int))
+    examples = given.gather(source.rows).filter(typed.values.is_not_null()).head(1000)
     text = values.cast(pl.String).str.strip_suffix(".0")
     if (evident_mark(examples) or layout.table.decimal) == ",":
         text = text.str.replace(".", ",", literal=True)

@@ -11,11 +11,15 @@ from lexspace.attributes.models.ranks import NormalScores
 from lexspace.attributes.models.ridge import fit_ridge
 
 _FOLDS = 5
+_AXES = 3  # of a position, as a point on the sphere; they are the last targets
+# These were tuned on the development tables.
+_RAREST_THRESHOLD, _THRESHOLD_SLOPE = 0.3, 0.4
+_MOST_STRETCH = 0.2
 
 
 def decision_thresholds(flags: Floats) -> Floats:
     """Saying yes to a rare attribute a little short of even odds finds many more cases, and hardly costs accuracy."""
-    return np.minimum(0.3 + 0.4 * known_mean(flags), 0.5)
+    return np.minimum(_RAREST_THRESHOLD + _THRESHOLD_SLOPE * known_mean(flags), 0.5)
 
 
 class FirstStage:
@@ -27,12 +31,12 @@ class FirstStage:
         self.linear = fit_ridge(vectors, targets, held_out=True)
         towards = np.where(np.isnan(targets), 0, self.linear.held_out - self.kernel.held_out)
         gains = np.nan_to_num(targets - self.kernel.held_out) * towards
-        certain = gains.sum(axis=0) - np.sqrt((gains**2).sum(axis=0))
-        self.linearity = np.clip(certain / ((towards**2).sum(axis=0) + 1e-12), 0, 1)
+        sure_gain = gains.sum(axis=0) - np.sqrt((gains**2).sum(axis=0))  # less one standard error
+        self.linear_share = np.clip(sure_gain / ((towards**2).sum(axis=0) + 1e-12), 0, 1)
         self.held_out = self.blend(self.kernel.held_out, self.linear.held_out)
 
     def blend(self, kernel: Floats, linear: Floats) -> Floats:
-        return (kernel + self.linearity * (linear - kernel)).astype(self.kernel.weights.dtype)
+        return (kernel + self.linear_share * (linear - kernel)).astype(self.kernel.weights.dtype)
 
     def predict(self, vectors: Floats) -> Floats:
         return self.blend(self.kernel.predict(self.features(vectors)), self.linear.predict(vectors))
@@ -60,38 +64,43 @@ class DefaultModel:
         guesses, features = self.first.held_out, self.first.features(vectors)
         unexplained = np.minimum(known_mean((guesses - targets) ** 2), 1)
 
-        self.likeness = RadialFeatures(guesses, 0.7, seed)
-        self.trust = min(1.0, 2 * float(1 - unexplained.mean()))
+        self.likeness = RadialFeatures(guesses, seed)
+        self.likeness_weight = min(1.0, 2 * float(1 - unexplained.mean()))
         # Each row's guess holds traces of the other rows' targets, so cross-validation would flatter this stage.
         penalties = self.first.kernel.penalties
         self.second = fit_ridge(self._stacked(features, guesses), targets, penalties=penalties)
         if self.places:
-            self.unplaced = float(unexplained[-3:].mean())
-            shared = np.full(len(self.places.anchors), np.median(penalties[-3:]))
+            self.unplaced = float(unexplained[-_AXES:].mean())
+            shared = np.full(len(self.places.anchors), np.median(penalties[-_AXES:]))
             self.nearness = fit_ridge(features, self.places.nearness, penalties=shared)
 
         # Regression hugs the middle. The likeliest rank lies further out, the more so the less is explained.
-        self.boldness = np.where(binary, 1, 1 + 0.2 * unexplained[: len(binary)])
+        self.stretch = np.where(binary, 1, 1 + _MOST_STRETCH * unexplained[: len(binary)])
 
-        fold = np.random.default_rng(seed).permutation(len(vectors)) % _FOLDS
-        self.classifiers = [
-            fit_logistic(features, values[:, binary], np.flatnonzero(fold != k), np.flatnonzero(fold == k), seed)
-            for k in range(min(_FOLDS, len(vectors)) if binary.any() else 0)
-        ]
+        self.classifiers = _fit_classifiers(features, values[:, binary], seed) if binary.any() else []
 
     def predict(self, vectors: Floats) -> Floats:
         features, guesses = self.first.features(vectors), self.first.predict(vectors)
         stacked = self.second.predict(self._stacked(features, guesses))
         scores = self.first.blend(stacked, self.first.linear.predict(vectors))[:, : len(self.binary)]
-        values = self.scale.restore(scores * self.boldness)
+        values = self.scale.restore(scores * self.stretch)
         if self.classifiers:
             chances = np.mean([sigmoid(features @ weights + biases) for weights, biases in self.classifiers], axis=0)
             values[:, self.binary] = (values[:, self.binary] + chances) / 2
         if self.places:
             values[:, self.position] = self.places.restore(
-                guesses[:, -3:], self.nearness.predict(features), self.unplaced
+                guesses[:, -_AXES:], self.nearness.predict(features), self.unplaced
             )
         return values
 
     def _stacked(self, features: Floats, guesses: Floats) -> Floats:
-        return np.hstack([features, self.trust * self.likeness(guesses)])
+        return np.hstack([features, self.likeness_weight * self.likeness(guesses)])
+
+
+def _fit_classifiers(features: Floats, flags: Floats, seed: int) -> list[tuple[Floats, Floats]]:
+    """Weights and biases for each fold, whose own rows say when to stop."""
+    folds = np.random.default_rng(seed).permutation(len(features)) % _FOLDS
+    return [
+        fit_logistic(features, flags, np.flatnonzero(folds != fold), np.flatnonzero(folds == fold), seed)
+        for fold in np.unique(folds)
+    ]

@@ -14,7 +14,19 @@ from lexspace.blas import reproducible
 class AttributeRegressor(RegressorMixin, BaseEstimator):
     """Predicts attributes `y` from vectors `X`. NaN in `y` is unknown, and a column of 0 and 1 gets probabilities.
 
-    `position` names the columns of `y` that hold latitude and longitude, to predict them as points on the sphere.
+    Parameters
+    ----------
+    position
+        The columns of `y` that hold latitude and longitude, to predict them as points on the sphere.
+    random_state
+        The seed.
+
+    Examples
+    --------
+    >>> X = np.random.default_rng(0).normal(size=(200, 5))
+    >>> y = X[:, 0] + X[:, 1]
+    >>> bool(lexspace.AttributeRegressor().fit(X[:150], y[:150]).score(X[150:], y[150:]) > 0.9)
+    True
     """
 
     def __init__(self, position: tuple[int, int] | None = None, random_state: int = 0) -> None:

@@ -7,7 +7,10 @@ from lexspace.attributes.models.kernels import sample_rows
 from lexspace.attributes.models.sphere import to_degrees, to_points
 
 _ANCHORS = 150
+# These were tuned on the development tables.
 _SHARPNESS = 4
+_PEAK_POWER = 3
+_PULL_PER_UNEXPLAINED, _MOST_PULL = 3, 0.8  # from the mean towards the peak
 
 
 class Places:
@@ -30,5 +33,6 @@ class Places:
         """Where the points are predicted well there is one peak, and they place it more exactly."""
         mean = unit_rows(points * np.sqrt(self.variance / 3) + self.centre)
         # Dividing by the density keeps a crowded region from winning by numbers alone.
-        peak = unit_rows((np.maximum(nearness, 0) ** 3 / self.density**2) @ self.anchors)
-        return to_degrees(mean + min(0.8, 3 * unexplained) * (peak - mean))
+        peak = unit_rows((np.maximum(nearness, 0) ** _PEAK_POWER / self.density**2) @ self.anchors)
+        pull = min(_MOST_PULL, _PULL_PER_UNEXPLAINED * unexplained)
+        return to_degrees(mean + pull * (peak - mean))

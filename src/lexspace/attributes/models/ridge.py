@@ -8,6 +8,7 @@ from scipy.linalg import eigh
 
 from lexspace.arrays import Bools, Floats, Ints
 from lexspace.attributes.models.gaps import alike_columns, known_mean
+from lexspace.blas import product, row_products
 
 EXACT_ROWS = 1200
 """Up to this many rows, leave-one-out is exact. Past it, the cost is linear in the rows."""
@@ -16,6 +17,13 @@ EXACT_ROWS = 1200
 _FEW_PENALTIES = np.array([1e-4, 3e-3, 0.03, 0.12, 0.35, 1.0, 3.0, 12.0, 300.0])
 _MANY_PENALTIES = np.logspace(-4, 6, 41)
 _BLOCK = 8192
+_WELL_KNOWN_SHARE = 0.6  # an attribute that fewer rows know is solved on those rows alone
+_LEAST_KNOWN = 3
+_TEMPERATURE = 3  # of the penalties' likelihood
+_TRIAL_STEPS, _MOST_STEPS = 3, 25  # of conjugate gradients: before the penalty is chosen again, and after
+_TOLERANCE = 1e-4
+_MOST_LEVERAGE = 0.95
+_LEAST_SPARE_SHARE = 0.2  # of the rows' degrees of freedom, for generalised cross-validation to be believed
 _Solution: TypeAlias = tuple[Floats, Floats, Floats]
 """Weights, leave-one-out errors, and penalties."""
 
@@ -49,12 +57,13 @@ def fit_ridge(features: Floats, targets: Floats, *, penalties: Floats | None = N
     errors = np.zeros(targets.shape, np.float32)
     chosen = np.full(len(means), np.nan) if penalties is None else penalties.copy()
     small = len(features) <= EXACT_ROWS
-    common = counts > max(0.6 * len(features) if small else EXACT_ROWS // 2, 2)
+    fitted = counts >= _LEAST_KNOWN
+    common = fitted & (counts > (_WELL_KNOWN_SHARE * len(features) if small else EXACT_ROWS // 2))
     if common.any():
         problem = features, targets[:, common].astype(features.dtype), known[:, common], chosen[common], unit
         solution = _by_kernel(*problem) if small else _by_covariance(*problem, held_out)
         weights[:, common], errors[:, common], chosen[common] = solution
-    rare = np.flatnonzero(~common & (counts > 2))
+    rare = np.flatnonzero(fitted & ~common)
     for alike in alike_columns(known[:, rare]):
         columns = rare[alike]
         rows = np.flatnonzero(known[:, columns[0]])
@@ -64,7 +73,7 @@ def fit_ridge(features: Floats, targets: Floats, *, penalties: Floats | None = N
 
     others = np.empty(0)
     if held_out:
-        others = np.where(known & (counts > 2), targets - errors, features @ weights) * sizes + means
+        others = np.where(known & fitted, targets - errors, product(features, weights)) * sizes + means
     return Ridge(centre, weights[:-1], sizes, means + weights[-1] * unit**0.5 * sizes, chosen, others)
 
 
@@ -111,7 +120,7 @@ def _by_kernel(features: Floats, targets: Floats, known: Bools, penalties: Float
 
 def _blend(losses: Floats, rows: int) -> Floats:
     """Weigh the penalties by their tempered likelihood, which is steadier than taking the best."""
-    likelihood = -rows / 6 * np.log(losses + 1e-300)
+    likelihood = -rows / (2 * _TEMPERATURE) * np.log(losses + 1e-300)
     odds = np.exp(likelihood - likelihood.max(axis=0))
     return odds / odds.sum(axis=0)
 
@@ -124,46 +133,50 @@ def _by_covariance(
     An attribute known in a share f of the rows has about f times the covariance of all rows, so one decomposition
     both preconditions every attribute and prices every penalty. With no gaps, the first step is exact.
     """
-    spectrum, basis = eigh(features.T @ features, driver="evd", overwrite_a=True, check_finite=False)
+    spectrum, basis = eigh(row_products(features.T), driver="evd", overwrite_a=True, check_finite=False)
     counts = known.sum(axis=0)
     spectra = np.maximum(spectrum, 0)[:, None] * (counts / len(features)).astype(features.dtype)
     weights = np.zeros_like(spectra)
     errors = targets.copy()
-    for steps in [1] if known.all() else [3, 25]:
-        slope = basis.T @ (features.T @ errors)
+    for steps in [1] if known.all() else [_TRIAL_STEPS, _MOST_STEPS]:
+        gradient = basis.T @ product(features.T, errors)
         loss = np.einsum("ij,ij->j", errors, errors, dtype=float)
         penalty = (
-            _choose_penalty(spectra, weights, slope, loss, counts, unit) if np.isnan(given).any() else given * unit
+            _choose_penalty(spectra, weights, gradient, loss, counts, unit) if np.isnan(given).any() else given * unit
         )
         penalty = penalty.astype(features.dtype)
-        slope -= penalty * weights
+        gradient -= penalty * weights
         direction, last = np.zeros_like(weights), np.ones_like(penalty)
         for step in range(steps):
-            scaled = slope / (spectra + penalty)
-            progress = (slope * scaled).sum(axis=0) + 1e-30
-            if (progress <= 1e-4 * loss).all() and step:
+            scaled = gradient / (spectra + penalty)
+            decrement = (gradient * scaled).sum(axis=0) + 1e-30
+            if (decrement <= _TOLERANCE * loss).all() and step:
                 break
-            direction, last = scaled + progress / last * direction, progress
-            moved = features @ (basis @ direction)
+            direction, last = scaled + decrement / last * direction, decrement
+            moved = product(features, basis @ direction)
             moved *= known
-            size = progress / (np.einsum("ij,ij->j", moved, moved) + penalty * (direction**2).sum(axis=0) + 1e-30)
+            size = decrement / (np.einsum("ij,ij->j", moved, moved) + penalty * (direction**2).sum(axis=0) + 1e-30)
             weights += size * direction
             errors -= size * moved
             if step + 1 < steps:
-                slope = basis.T @ (features.T @ errors) - penalty * weights
-    for start in range(0, len(features) if held_out else 0, _BLOCK):
-        leverage = (features[start : start + _BLOCK] @ basis) ** 2 @ (1 / (spectra + penalty))
-        errors[start : start + _BLOCK] /= 1 - np.minimum(leverage, 0.95)
+                gradient = basis.T @ product(features.T, errors) - penalty * weights
+    if held_out:
+        for start in range(0, len(features), _BLOCK):
+            block = slice(start, start + _BLOCK)
+            leverage = product(product(features[block], basis) ** 2, 1 / (spectra + penalty))
+            errors[block] /= 1 - np.minimum(leverage, _MOST_LEVERAGE)
     return basis @ weights, errors, penalty / unit
 
 
-def _choose_penalty(spectra: Floats, weights: Floats, slope: Floats, loss: Floats, counts: Ints, unit: float) -> Floats:
+def _choose_penalty(
+    spectra: Floats, weights: Floats, gradient: Floats, loss: Floats, counts: Ints, unit: float
+) -> Floats:
     """Extrapolate the loss from the present weights to those of each penalty."""
     scores = []
     spectra = spectra.astype(float)
     for penalty in _MANY_PENALTIES * unit:
-        step = (slope - penalty * weights) / (spectra + penalty)
-        expected = np.maximum(loss + (step * (spectra * step - 2 * slope)).sum(axis=0), 1e-5 * loss)
+        step = (gradient - penalty * weights) / (spectra + penalty)
+        expected = np.maximum(loss + (step * (spectra * step - 2 * gradient)).sum(axis=0), 1e-5 * loss)
         spare = counts - (spectra / (spectra + penalty)).sum(axis=0)
-        scores.append(np.where(spare > 0.2 * counts, expected / np.maximum(spare, 1) ** 2, np.inf))
+        scores.append(np.where(spare > _LEAST_SPARE_SHARE * counts, expected / np.maximum(spare, 1) ** 2, np.inf))
     return _MANY_PENALTIES[np.argmin(scores, axis=0)] * unit

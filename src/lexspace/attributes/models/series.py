@@ -10,7 +10,7 @@ import numpy as np
 from lexspace.arrays import Bools, Floats, Ints
 
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|2[01])\d\d(?!\d)")
-_REACH = 3
+_LONGEST_GAP = 3  # unknown years in a row that a line may bridge
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +25,12 @@ def find_series(names: Sequence[str], binary: Bools) -> list[YearSeries]:
     for attribute, name in enumerate(names):
         if not binary[attribute] and (years := _YEAR.findall(name)):
             found[name.replace(years[-1], "\0")][int(years[-1])] = attribute
-    return [YearSeries(*np.array(sorted(own.items())).T[::-1]) for own in found.values() if len(own) > 1]
+    return [_in_order(attribute_by_year) for attribute_by_year in found.values() if len(attribute_by_year) > 1]
+
+
+def _in_order(attribute_by_year: dict[int, int]) -> YearSeries:
+    years = sorted(attribute_by_year)
+    return YearSeries(attributes=np.array([attribute_by_year[year] for year in years]), years=np.array(years))
 
 
 def interpolate(values: Floats, all_series: Sequence[YearSeries], *, anywhere: bool = False) -> Floats:
@@ -39,8 +44,8 @@ def interpolate(values: Floats, all_series: Sequence[YearSeries], *, anywhere: b
         earlier, later = np.take_along_axis(block, before, 1), np.take_along_axis(block, after, 1)
         share = (series.years - series.years[before]) / np.maximum(series.years[after] - series.years[before], 1)
         line = earlier + share * (later - earlier)
-        elsewhere = np.fmax(earlier, later) if anywhere else np.nan
-        result[:, series.attributes] = np.where(
-            np.isnan(line) | (not anywhere and after - before > _REACH + 1), elsewhere, line
-        )
+        if anywhere:
+            result[:, series.attributes] = np.where(np.isnan(line), np.fmax(earlier, later), line)
+        else:
+            result[:, series.attributes] = np.where(after - before > _LONGEST_GAP + 1, np.nan, line)
     return result

@@ -12,27 +12,29 @@ from lexspace.inputs.entities.matrix import Entities
 
 _MOST_PLACES = 500
 _REGION_NAMES = ("continent", "region", "subregion", "country")
-_AXES = {r"lat(itude)?": 90, r"lon(g|gitude)?|lng": 360}
+_LEAST_PAIRS = 3
 
 
 def find_position(entities: Entities) -> tuple[int, int] | None:
     """The attributes of latitude and longitude, known by name and range."""
-    found = [
-        [
-            attribute
-            for attribute, name in enumerate(entities.attributes)
-            if not entities.binary[attribute]
-            and re.search(rf"(?<![a-z])({axis})(\W*(deg\w*|°)\W*|_deg)?$", name.lower())
-            and np.nanmax(np.abs(entities.values[:, attribute])) <= limit
-        ]
-        for axis, limit in _AXES.items()
-    ]
-    return (found[0][0], found[1][0]) if all(found) else None
+    latitude = _find_axis(entities, r"lat(itude)?", 90)
+    longitude = _find_axis(entities, r"lon(g|gitude)?|lng", 360)
+    return None if latitude is None or longitude is None else (latitude, longitude)
+
+
+def _find_axis(entities: Entities, names: str, most_degrees: int) -> int | None:
+    pattern = re.compile(rf"(?<![a-z])({names})(\W*(deg\w*|°)\W*|_deg)?$")
+    for attribute, name in enumerate(entities.attributes):
+        if entities.binary[attribute] or not pattern.search(name.lower()):
+            continue
+        if np.nanmax(np.abs(entities.values[:, attribute])) <= most_degrees:
+            return attribute
+    return None
 
 
 def find_regions(entities: Entities) -> list[str | None] | None:
     """Each entity's continent, region or country, if the table has such a column."""
-    columns = {column.source.name.lower(): column for column in entities.columns if column.labels}
+    columns = {column.source.name.lower(): column for column in entities.variables if column.labels}
     if (column := next((columns[name] for name in _REGION_NAMES if name in columns), None)) is None:
         return None
     held = entities.values[:, column.attributes] == 1
@@ -77,7 +79,7 @@ class Distances:
             }
         )
         means = pairs.drop_nulls().group_by("region", "other").agg(pl.len().alias("pairs"), pl.all().mean())
-        return means.filter(pl.col("pairs") >= 3).sort("cosine", "region", "other")
+        return means.filter(pl.col("pairs") >= _LEAST_PAIRS).sort("cosine", "region", "other")
 
 
 def _percentiles(values: Floats) -> Floats:

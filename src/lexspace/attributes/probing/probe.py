@@ -17,13 +17,14 @@ from lexspace.attributes.models.ranks import NormalScores
 from lexspace.attributes.models.ridge import fit_ridge
 from lexspace.attributes.probing.geography import Distances, find_position, find_regions
 from lexspace.attributes.probing.scores import MEASURES, Scorer, Scores, average, compare
-from lexspace.attributes.probing.splits import Split, check_seed, deal, given_split, random_split, units
+from lexspace.attributes.probing.splits import Split, deal, given_split, random_split, units
 from lexspace.attributes.support import Support, judge
 from lexspace.blas import reproducible
-from lexspace.errors import LexspaceError
-from lexspace.inputs.entities.layouts import find_table_layout
+from lexspace.errors import LexspaceError, check_seed
+from lexspace.inputs.entities.layouts import TableLayout, find_table_layout, group_of
 from lexspace.inputs.entities.matrix import Entities, labels_of, read_entities
 from lexspace.inputs.tables.reading import read_table
+from lexspace.notes import with_notes
 from lexspace.progress import progress
 from lexspace.space.recipe import Recipe, choose_recipe
 
@@ -31,8 +32,10 @@ MODELS = ("baseline", "dist2ref", "ref2ref", "ridge", "default")
 _PAIRS = [("dist2ref", "baseline"), ("ref2ref", "dist2ref"), ("ridge", "baseline")]
 _PAIRS += [("default", other) for other in ("baseline", "dist2ref", "ridge")]
 _GROUP_FOLDS = 5
+_COMPARISON = pl.Schema({"model": str, "other": str, "measure": str, "difference": float, "p_value": float})
 
 
+@with_notes
 @reproducible()
 def probe(
     space: Any,
@@ -53,8 +56,40 @@ def probe(
 ) -> Probe:
     """Predict each attribute of held-out entities from their vectors, with five models, and say which are supported.
 
-    `table` is a path or a data frame. `kinds` maps a column to number, date, boolean, category or categories.
-    `aliases` maps names in the table to names in the space: a mapping, or a table of two columns.
+    Parameters
+    ----------
+    space
+        A `Space`, or anything that `load` takes.
+    table
+        A path or a data frame, wide or long.
+    splits, seed
+        How many random splits into training, validation and test entities, and the seed of the first.
+    split_column
+        A column that gives the split instead.
+    group_by
+        A column whose entities stay on one side of every split, such as the country of a city.
+    entity
+        The column of names, if it is not found.
+    exclude
+        Columns to leave alone.
+    kinds
+        For a column, `number`, `date`, `boolean`, `category` or `categories`, where it would be read otherwise.
+    aliases
+        Names in the space for names in the table: a mapping, or a table of two columns.
+    min_count
+        How many entities must know an attribute, or have a label.
+    recipe, contexts, weight
+        How counts become vectors, as in `Space.most_similar`.
+
+    Returns
+    -------
+    Probe
+
+    Examples
+    --------
+    >>> nrs = dict(lexspace.probe("starter", "countries.csv").scores["model", "nrs"].rows())
+    >>> nrs["default"] < nrs["baseline"]
+    True
     """
     check_seed(seed)
     if splits < 1 or (split_column and splits > 1):
@@ -66,11 +101,7 @@ def probe(
     rows, vectors, binary = matched.rows, matched.vectors, entities.binary
     values = entities.values[rows]
 
-    ties: list[list[Any]] = [[identity] for identity in matched.identities()]
-    if group_by:
-        groups = labels_of(layout, group_by)
-        ties = [own + groups[row] for own, row in zip(ties, rows, strict=True)]
-    unit = units(ties)
+    unit = _units(matched, layout, group_by)
     if split_column:
         labels = labels_of(layout, split_column)
         chosen = [given_split([labels[row] for row in rows], unit, split_column, seed)]
@@ -95,17 +126,13 @@ def probe(
     distance_r = dict(geolocation.correlations.select("model", "pearson").iter_rows()) if geolocation else {}
     evidence = Evidence(entities, matched, chosen[0].seen, seed)
     attributes = _attributes(entities, outcomes, support)
-    comparison = (
-        dict.fromkeys(["model", "other", "measure"], pl.String),
-        dict.fromkeys(["difference", "p_value"], float),
-    )
     return Probe(
         entities=len(rows),
         splits=len(chosen),
         models={model: _overall(outcomes, model) | {"distance_r": distance_r.get(model)} for model in MODELS},
         attributes=attributes.select(pl.exclude("^dist2ref_.*$")),
         groups=_groups(attributes),
-        comparisons=pl.DataFrame(compare(outcomes[0], _PAIRS, seed), comparison[0] | comparison[1], orient="row"),
+        comparisons=pl.DataFrame(compare(outcomes[0], _PAIRS, seed), _COMPARISON, orient="row"),
         predictions=_predictions(entities, matched, chosen[0], defaults[0], evidence),
         evidence=evidence.of_attributes(support.supported),
         evidence_kind=evidence.kind,
@@ -114,6 +141,15 @@ def probe(
         missing=matched.missing,
         approximate=matched.approximate,
     )
+
+
+def _units(matched: Matched, layout: TableLayout, group_by: str | None) -> Ints:
+    """Entities that share a vector or a group stay on one side of a split."""
+    ties: list[list[Any]] = [[identity] for identity in matched.identities()]
+    if group_by:
+        groups = labels_of(layout, group_by)
+        ties = [own + groups[row] for own, row in zip(ties, matched.rows, strict=True)]
+    return units(ties)
 
 
 def predict_all(
@@ -136,12 +172,15 @@ def _support(vectors: Floats, values: Floats, binary: Bools, unit: Ints, grouped
         distinct = np.unique(unit, return_index=True)[1]
         if len(distinct) < len(unit):
             vectors, values = vectors[distinct], values[distinct]
-    targets = NormalScores(values, binary).apply(values)
-    if not grouped:
+        targets = NormalScores(values, binary).apply(values)
         return judge(targets, FirstStage(vectors, targets, seed).held_out)
-    folds = min(_GROUP_FOLDS, unit.max() + 1)
-    fold, predicted = deal(unit, [1 / folds] * folds, seed), np.zeros(targets.shape)
-    for out in (fold == number for number in range(folds)):
+
+    targets = NormalScores(values, binary).apply(values)
+    count = min(_GROUP_FOLDS, unit.max() + 1)
+    folds = deal(unit, [1 / count] * count, seed)
+    predicted = np.zeros(targets.shape)
+    for fold in range(count):
+        out = folds == fold
         predicted[out] = FirstStage(vectors[~out], targets[~out], seed).predict(vectors[out])
     return judge(targets, predicted, unit)
 
@@ -162,7 +201,7 @@ def _attributes(entities: Entities, outcomes: list[dict[str, Scores]], support: 
         {
             "name": entities.attributes,
             "kind": np.where(entities.binary, "binary", "numeric"),
-            "group": [name.partition("::")[0] for name in entities.attributes],
+            "group": [group_of(name) for name in entities.attributes],
             "known": (~np.isnan(entities.values)).sum(axis=0),
             "supported": support.supported,
             "p_value": support.p_values,

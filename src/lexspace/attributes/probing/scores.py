@@ -30,7 +30,7 @@ class Scorer:
 
     def __init__(self, values: Floats, binary: Bools) -> None:
         self.values, self.binary = values, binary
-        self.ladders = [np.sort(column[~np.isnan(column)]) for column in values[:, ~binary].T]
+        self.sorted_values = [np.sort(column[~np.isnan(column)]) for column in values[:, ~binary].T]
 
     def score(self, rows: Ints, predicted: Floats, thresholds: Floats | float = 0.5) -> Scores:
         """A binary attribute is taken to hold where its prediction is above its threshold."""
@@ -39,8 +39,8 @@ class Scorer:
 
         true, guess = truth[:, ~binary], predicted[:, ~binary]
         errors = np.full(true.shape, np.nan, np.float32)
-        for column, ladder in enumerate(self.ladders):
-            errors[:, column] = rank_errors(ladder, true[:, column], guess[:, column])
+        for column, ordered in enumerate(self.sorted_values):
+            errors[:, column] = rank_errors(ordered, true[:, column], guess[:, column])
         measures["nrs"][~binary] = known_median(errors)
         variance = known_mean((true - known_mean(true)) ** 2)
         measures["r2"][~binary] = 1 - _ratio(known_mean((true - guess) ** 2), variance)
@@ -48,23 +48,25 @@ class Scorer:
         true, said = truth[:, binary], predicted[:, binary] > thresholds
         known = ~np.isnan(true)
         correct = np.where(known, said == true, np.nan)
-        hits, cases, claims = (said & (true == 1)).sum(axis=0), (true == 1).sum(axis=0), (said & known).sum(axis=0)
+        hits = (said & (true == 1)).sum(axis=0)
+        cases = (true == 1).sum(axis=0)
+        claims = (said & known).sum(axis=0)
         measures["accuracy"][binary] = _ratio(np.nansum(correct, axis=0), known.sum(axis=0))
-        measures["precision"][binary] = _ratio(hits, np.maximum(claims, 1) * (cases > 0))
+        measures["precision"][binary] = np.where(cases > 0, hits / np.maximum(claims, 1), np.nan)
         measures["recall"][binary] = _ratio(hits, cases)
-        measures["f1"][binary] = _ratio(2 * hits, (cases + claims) * (cases > 0))
+        measures["f1"][binary] = np.where(cases > 0, _ratio(2 * hits, cases + claims), np.nan)
         return Scores(measures, errors, correct)
 
 
-def rank_errors(ladder: Floats, true: Floats, predicted: Floats) -> Floats:
-    """The share of all known values, sorted in `ladder`, that lie strictly between a prediction and the truth.
+def rank_errors(ordered: Floats, true: Floats, predicted: Floats) -> Floats:
+    """The share of all known values, which are `ordered`, that lie strictly between a prediction and the truth.
 
     >>> rank_errors(np.array([17, 36, 80]), np.array([36, 17]), np.array([56, 90])).round(2)
     array([0.  , 0.67])
     """
-    below_high = np.searchsorted(ladder, np.maximum(true, predicted), "left")
-    up_to_low = np.searchsorted(ladder, np.minimum(true, predicted), "right")
-    return np.where(np.isnan(true), np.nan, np.maximum(below_high - up_to_low, 0) / max(len(ladder), 1))
+    below_high = np.searchsorted(ordered, np.maximum(true, predicted), "left")
+    up_to_low = np.searchsorted(ordered, np.minimum(true, predicted), "right")
+    return np.where(np.isnan(true), np.nan, np.maximum(below_high - up_to_low, 0) / max(len(ordered), 1))
 
 
 def average(values: Floats | Sequence[float], measure: str = "") -> float | None:

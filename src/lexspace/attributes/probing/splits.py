@@ -23,11 +23,6 @@ class Split:
         return np.concatenate([self.train, self.validation])
 
 
-def check_seed(seed: int) -> None:
-    if seed < 0:
-        raise LexspaceError(f"the seed must be 0 or more, not {seed}.")
-
-
 def units(ties: Sequence[Iterable[Hashable]]) -> Ints:
     """Number the entities so that any two with a tie in common, such as a vector or a group, get one number."""
     from scipy.sparse import coo_array

@@ -1,13 +1,15 @@
 """Lines of text to clean paragraphs, whether each stood on one line or was wrapped over several."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
+
+from lexspace.strings import composed
 
 LONGEST_PARAGRAPH = 100_000  # characters; a longer one is cut between sentences
 _WRAP_WIDTHS = range(20, 201)
 _LINES_JUDGED = 2_000
+_AT_THE_MARGIN, _NEAR_THE_MARGIN = 0.9, 0.7  # of its width
 _INDENT = 8  # a stripped line can fall this far short of the margin that it reached
 
 _INVISIBLE = re.compile(r"[\ufeff\u00ad\u200b]|\x1b\[[\d;]*m")  # BOM, soft hyphen, zero-width space, colour code
@@ -27,7 +29,7 @@ def clean(text: str) -> str:
     text = text.strip()
     if "  " in text or not text.isprintable():
         text = _GAP.sub(" ", _INVISIBLE.sub("", text)).strip()
-    return unicodedata.normalize("NFC", text)
+    return composed(text)
 
 
 def paragraphs(lines: Iterable[str]) -> Iterator[str]:
@@ -55,8 +57,10 @@ def _wrap_width(lines: list[str]) -> int | None:
     if not breaks:
         return None
     lengths = sorted(len(line) for line in lines if line)
-    width = lengths[len(lengths) * 9 // 10]
-    forced = sum(_reach(line, following) > 0.9 * width and not _ends_sentence(line) for line, following in breaks)
+    width = lengths[len(lengths) * 9 // 10]  # a few lines may overrun it
+    forced = sum(
+        _reach(line, following) > _AT_THE_MARGIN * width and not _ends_sentence(line) for line, following in breaks
+    )
     return width if width in _WRAP_WIDTHS and 3 * forced >= len(breaks) else None
 
 
@@ -73,7 +77,7 @@ def _unwrap(lines: Iterable[str], width: int) -> Iterator[str]:
 
 def _runs_on(line: str, following: str, width: int) -> bool:
     # Margins set by hand are ragged, so an unfinished sentence gets the benefit of the doubt.
-    margin = width - _INDENT if _ends_sentence(line) else 0.7 * width
+    margin = width - _INDENT if _ends_sentence(line) else _NEAR_THE_MARGIN * width
     return _reach(line, following) > margin or following[0].islower()
 
 

@@ -1,20 +1,22 @@
 """The rows of JSON, CSV, Parquet and Excel files that have a text column."""
 
-import csv
 import io
 import json
-from collections import Counter, deque
-from collections.abc import Collection, Iterator
-from itertools import islice
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from lexspace.errors import LexspaceError, at_line, examples
 from lexspace.inputs.decoding import LONGEST_LINE, lines
 from lexspace.inputs.files import suffix
-
-_TEXT_NAMES = ("text", "body", "content", "contents", "document", "sentence")
-_MOST_TITLES = 20
+from lexspace.inputs.tables.delimited import split_in_parts
+from lexspace.inputs.tables.header import MOST_TITLES
+from lexspace.inputs.tables.headings import TEXT_NAMES
+from lexspace.inputs.tables.reading import read_bytes, read_table
+from lexspace.inputs.tables.separators import split_line
+from lexspace.inputs.tables.workbooks import Sheet
 
 Rows = Iterator[tuple[str, dict[str, Any]]]  # where each row stands, and its cells
 
@@ -44,7 +46,8 @@ def _find_text(columns: Collection[str], wanted: str | None) -> str | None:
     if wanted in columns:
         return wanted
     plain = {column.strip().lower(): column for column in columns}
-    return next((plain[name] for name in ([wanted.lower()] if wanted else _TEXT_NAMES) if name in plain), None)
+    names = [wanted.lower()] if wanted else TEXT_NAMES
+    return next((plain[name] for name in names if name in plain), None)
 
 
 def _no_text_column(place: str, columns: Collection[str], wanted: str | None) -> LexspaceError:
@@ -60,14 +63,11 @@ def _json(path: Path, encoding: str | None, _text_column: str | None) -> Rows:
             continue
         if line.lstrip().startswith("[") or line.strip() == "{":
             line = _rest_of_file(line, source, path)
-        try:
-            value = json.loads(line, strict=False)
-        except (ValueError, RecursionError) as error:
-            at = number + line.rstrip().count("\n", 0, getattr(error, "pos", 0))
-            raise at_line(path, at, f"this is not valid JSON ({getattr(error, 'msg', error)}).") from None
-        for item, row in enumerate(value if isinstance(value, list) else [value], 1):
-            place = f"record {item:,}" if isinstance(value, list) else f"line {number:,}"
-            yield place, row if isinstance(row, dict) else {"text": row}
+        value = _parsed_json(line, path, number)
+        if isinstance(value, list):
+            yield from ((f"record {item:,}", _as_row(row)) for item, row in enumerate(value, 1))
+        else:
+            yield f"line {number:,}", _as_row(value)
 
 
 def _rest_of_file(first: str, source: Iterator[str], path: Path) -> str:
@@ -80,74 +80,72 @@ def _rest_of_file(first: str, source: Iterator[str], path: Path) -> str:
     return text.getvalue()
 
 
-def _delimited(path: Path, encoding: str | None, text_column: str | None) -> Rows:
-    """Read as a stream, and without the guesses made for word lists: a text may begin with # or look like a title."""
-    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
-    titles, separator = _find_header(path, encoding, text_column)
-
-    def reader(quoting: Any) -> Any:
-        body = islice(lines(path, encoding), titles, None)
-        return csv.reader(body, delimiter=separator, quoting=quoting, strict=True, skipinitialspace=True)
-
-    rows = reader(csv.QUOTE_MINIMAL)
-    if separator == "\t":  # tab-separated files often do without quoting, and then a text may open with a quote
-        try:
-            deque(reader(csv.QUOTE_MINIMAL), maxlen=0)
-        except csv.Error:
-            rows = reader(csv.QUOTE_NONE)
-    line = titles + 1
+def _parsed_json(text: str, path: Path, line: int) -> Any:
     try:
-        header = [name.strip() for name in next(rows, [])]
-        width = max((at for at, name in enumerate(header, 1) if name), default=0)
-        if twice := [name for name, count in Counter(header).items() if name and count > 1]:
-            raise at_line(path, line, f"two columns are named {twice[0]!r}. Rename one.")
-        line += rows.line_num
-        for cells in rows:
-            if any(cell.strip() for cell in cells):
-                if len(cells) < width or any(cell.strip() for cell in cells[len(header) :]):
-                    fix = f"Put quotes around a text that holds {separator!r} or a line break."
-                    raise at_line(path, line, f"{len(cells)} cells, where the header has {width}. {fix}")
-                yield f"line {line:,}", {name: cell for name, cell in zip(header, cells, strict=False) if name}
-            line = titles + rows.line_num + 1
-    except csv.Error:
-        raise at_line(path, line, "a quotation mark is unclosed, or is inside a cell and not doubled.") from None
+        return json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        line += text.rstrip().count("\n", 0, error.pos)
+        raise at_line(path, line, f"this is not valid JSON ({error.msg}).") from None
+    except (ValueError, RecursionError) as error:
+        raise at_line(path, line, f"this is not valid JSON ({error}).") from None
 
 
-def _find_header(path: Path, encoding: str | None, text_column: str | None) -> tuple[int, str]:
+def _as_row(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {"text": value}
+
+
+def _delimited(path: Path, encoding: str | None, text_column: str | None) -> Rows:
+    """Read in parts, and without the guesses made for word lists: a text may begin with # or look like a title."""
+    source = lines(path, encoding)
+    opening = list(islice(source, MOST_TITLES))
+    if not any(map(str.strip, opening)):
+        return
+    titles, separator = _find_header(path, opening, text_column)
+    header = _headings(split_line(opening[titles].rstrip("\n"), separator), path, titles + 1)
+    needed = max(at for at, name in enumerate(header, 1) if name)
+    for grid in split_in_parts(chain(opening[titles:], source), separator, str(path), titles + 1):
+        for line, width, row in zip(grid.lines, grid.widths, grid.cells.iter_rows(), strict=True):
+            cells = [cell or "" for cell in row]
+            if line == titles + 1 or not any(map(str.strip, cells)):
+                continue
+            if width < needed or any(map(str.strip, cells[len(header) :])):
+                fix = f"Put quotes around a text that holds {separator!r} or a line break."
+                raise at_line(path, line, f"{width} cells, where the header has {needed}. {fix}")
+            yield f"line {line:,}", {name: cell for name, cell in zip(header, cells, strict=False) if name}
+
+
+def _find_header(path: Path, opening: list[str], text_column: str | None) -> tuple[int, str]:
     """How many lines precede the one that names the text column, and the separator in that line."""
     separators = "\t,;|" if suffix(path) == ".tsv" else ",;\t|"
-    opening = list(islice(lines(path, encoding), _MOST_TITLES))
     for number, line in enumerate(opening):
         for separator in separators:
-            if _find_text(next(csv.reader([line], delimiter=separator, skipinitialspace=True)), text_column):
+            if _find_text(split_line(line.rstrip("\n"), separator), text_column):
                 return number, separator
-    if first := next((line for line in opening if line.strip()), None):
-        raise _no_text_column(str(path), first.strip().split(max(separators, key=first.count)), text_column)
-    return 0, ","
+    first = next(line for line in opening if line.strip())
+    raise _no_text_column(str(path), split_line(first.strip(), max(separators, key=first.count)), text_column)
+
+
+def _headings(cells: Sequence[str | None], path: Path, line: int) -> list[str]:
+    header = [(cell or "").strip() for cell in cells]
+    for name, count in Counter(filter(None, header)).items():
+        if count > 1:
+            raise at_line(path, line, f"two columns are named {name!r}. Rename one.")
+    return header
 
 
 def _parquet(path: Path, _encoding: str | None, _text_column: str | None) -> Rows:
-    from lexspace.inputs.tables.reading import read_table
-
-    table = read_table(path)
-    for number, row in zip(table.lines.tolist(), table.cells.iter_rows(named=True), strict=True):
+    for number, row in enumerate(read_table(path).cells.iter_rows(named=True), 1):
         yield f"row {number:,}", row
 
 
 def _workbook(path: Path, _encoding: str | None, _text_column: str | None) -> Rows:
     """The first sheet, under its first row. As with CSV, nothing is taken for a comment."""
-    import fastexcel
-
-    from lexspace.inputs.tables.reading import check_workbook_size, read_bytes
-
-    data = read_bytes(path)
-    check_workbook_size(data, path)
-    try:
-        sheet = fastexcel.read_excel(data).load_sheet(0, dtypes="string").to_polars()
-    except fastexcel.FastExcelError as error:
-        raise LexspaceError(f"{path} is not a readable workbook: {str(error).splitlines()[0]}") from None
-    for number, row in enumerate(sheet.iter_rows(named=True), 1):
-        yield f"record {number:,}", row
+    sheet = Sheet(read_bytes(path), str(path)).text
+    rows = ((number, row) for number, row in enumerate(sheet.iter_rows(), 1) if any(row))
+    line, first = next(rows)
+    header = _headings(first, path, line)
+    for number, row in rows:
+        yield f"row {number:,}", {name: cell for name, cell in zip(header, row, strict=True) if name}
 
 
 _READERS = {

@@ -5,8 +5,7 @@ from dataclasses import replace
 import polars as pl
 
 from lexspace.inputs.tables.table import Table
-from lexspace.outputs.tables import unescaped
-from lexspace.progress import log
+from lexspace.notes import warn
 
 MARK_COLUMN = "predicted"
 
@@ -21,7 +20,12 @@ def find_mark_column(table: Table) -> str:
 
 def is_marked(marks: pl.Series, column: str) -> pl.Series:
     """The rows whose mark names this column. Its name may itself hold the `|` that parts the names."""
-    return ("|" + unescaped(marks) + "|").str.contains(f"|{column}|", literal=True).fill_null(False)
+    return _between_bars(marks).str.contains(_between_bars(pl.Series([column]))[0], literal=True).fill_null(False)
+
+
+def _between_bars(names: pl.Series) -> pl.Series:
+    """Also without the apostrophe that a CSV file puts before a name such as `-ing`."""
+    return ("|" + names + "|").str.replace_all("|'", "|", literal=True)
 
 
 def without_predictions(table: Table, mark_column: str) -> Table:
@@ -31,12 +35,9 @@ def without_predictions(table: Table, mark_column: str) -> Table:
     marks = table.text(mark_column)
     predicted = {column: is_marked(marks, column) for column in _named_columns(table, marks) if column != mark_column}
     if count := sum(int(rows.sum()) for rows in predicted.values()):
-        log.warning(
-            "%s: %s cells are marked in %r as earlier predictions, and are taken as unknown. To keep one as a fact, "
-            "remove its mark.",
-            table.name,
-            f"{count:,}",
-            mark_column,
+        warn(
+            f"{table.name}: {count:,} cells are marked in {mark_column!r} as earlier predictions, and are taken as "
+            "unknown. To keep one as a fact, remove its mark."
         )
     emptied = [pl.when(~rows).then(table.cells[column]).alias(column) for column, rows in predicted.items()]
     cells = table.cells.with_columns(*emptied, pl.lit(None, pl.String).alias(mark_column))
@@ -54,5 +55,8 @@ def _holds_marks(table: Table, column: str) -> bool:
 
 
 def _named_columns(table: Table, marks: pl.Series) -> list[str]:
-    everything = "|" + "|".join(unescaped(marks).drop_nulls().unique()) + "|"
-    return [column for column in table.cells.columns if f"|{column}|" in everything]
+    everything = "".join(_between_bars(marks.drop_nulls().unique()))
+    columns = table.cells.columns
+    return [
+        column for column, name in zip(columns, _between_bars(pl.Series(columns)), strict=True) if name in everything
+    ]

@@ -9,12 +9,14 @@ from lexspace.errors import LexspaceError
 
 _UNKNOWN = r"(?i)^(\.{0,3}|…|:|\?|-{1,3}|[–—]|#?n\.?/?a\.?|<na>|nan|null|none|unknown|missing|#(div/0|value|num|ref)!)$"
 _UNITS = r"^(?<sign>[+-]?)(?:(?:US|[ACR])?\p{Sc}|USD|EUR|GBP|CHF)\s*|\s*(?:%|\p{Sc}|USD|EUR|GBP|CHF)$"
-_GROUPED = r"[1-9][0-9]{0,2}(?:THOUSANDS[0-9]{3})+|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"
+_GROUPED = r"[1-9][0-9]{0,2}(?:THOUSANDS[0-9]{3})+|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"  # the second as in India
 _NUMBER = rf"^[+-]?(?:(?:[0-9]+|{_GROUPED})(?:DECIMAL[0-9]*)?|DECIMAL[0-9]+)(?:[eE][+-]?[0-9]+)?$"
 _PATTERNS = {
     ".": _NUMBER.replace("THOUSANDS", r"[,'’\s]").replace("DECIMAL", r"\."),
     ",": _NUMBER.replace("THOUSANDS", r"[.'’\s]").replace("DECIMAL", ","),
 }
+_ANY_NUMBER = "|".join(_PATTERNS.values())
+_CLEAR_MAJORITY = 9  # to one
 _NUMERIC_SHARE = 0.8
 """A column with this share of numbers among its known cells is numeric, and its other cells are mistakes."""
 
@@ -26,15 +28,17 @@ def is_unknown(cells: pl.Series) -> pl.Series:
 
 def is_number(cells: pl.Series) -> pl.Series:
     """Which text cells are a number under either decimal mark."""
-    return _bare(cells).str.contains("|".join(_PATTERNS.values())).fill_null(False)
+    return _bare(cells).str.contains(_ANY_NUMBER).fill_null(False)
 
 
 def evident_mark(cells: pl.Series) -> str | None:
     """The decimal mark of those text cells that can be read in only one way, if nearly all of them agree."""
-    bare = _bare(cells)
-    point, comma = (bare.str.contains(_PATTERNS[mark]) for mark in ".,")
-    points, commas = int((point & ~comma).sum()), int((comma & ~point).sum())
-    return "." if points > 9 * commas else "," if commas > 9 * points else None
+    points, commas = (int(cells.sum()) for cells in _only_with_each_mark(_bare(cells)))
+    if points > _CLEAR_MAJORITY * commas:
+        return "."
+    if commas > _CLEAR_MAJORITY * points:
+        return ","
+    return None
 
 
 def parse_numbers(
@@ -59,32 +63,46 @@ def parse_numbers(
         return _finite(cells.cast(pl.Float64))
     if cells.dtype.is_nested() or cells.dtype in (pl.Object, pl.Binary, pl.Duration):
         if required:
-            raise fault(cells.is_not_null() | True, "is not a number.")
+            raise fault(pl.Series([True]), "is not a number.")
         return None
     text = cells.cast(pl.String)
     plain = text.cast(pl.Float64, strict=False)
-    if decimal == "." and text.null_count() == plain.null_count() < len(text):
+    if decimal == "." and plain.count() and plain.count() == text.count():
         return _finite(plain)
 
     bare = _bare(text.set(is_unknown(text) | plain.is_infinite().fill_null(False), None))
-    point, comma = (bare.str.contains(_PATTERNS[mark]) for mark in ".,")
-    bad = ~(point | comma)
-    known, mistakes = bare.count(), int(bad.sum())
-    few_mistakes = mistakes <= (1 - _NUMERIC_SHARE) * known or (mistakes == 1 and known >= 3)
-    if not (required or (known and few_mistakes)):
+    is_mistake = ~bare.str.contains(_ANY_NUMBER)
+    if not required and not _is_numeric(bare.count(), int(is_mistake.sum())):
         return None
-    if mistakes:
-        raise fault(bad, "is not a number. Correct it, or leave the cell empty.")
-
-    points, commas = point & ~comma, comma & ~point
-    if points.any() and commas.any():
-        odd, usual = (commas, points) if commas.sum() <= points.sum() else (points, commas)
-        raise fault(odd, f"has another decimal mark than {text[usual.arg_true()[0]]!r}. Use one mark throughout.")
-    mark = "." if points.any() else "," if commas.any() else decimal
+    if is_mistake.any():
+        raise fault(is_mistake, "is not a number. Correct it, or leave the cell empty.")
+    mark = _decimal_mark(bare, text, fault) or decimal
     if mark is None and (marked := bare.str.contains("[.,]")).any():
         raise fault(marked, "may have a decimal mark or a thousands mark. Write the column without thousands marks.")
     digits = bare.str.replace_all(rf"[^0-9eE+\-{mark or '.'}]", "").str.replace(",", ".", literal=True)
     return _finite(digits.cast(pl.Float64))
+
+
+def _is_numeric(known: int, mistakes: int) -> bool:
+    is_lone_mistake = mistakes == 1 and known >= 3
+    return known > 0 and (mistakes <= (1 - _NUMERIC_SHARE) * known or is_lone_mistake)
+
+
+def _decimal_mark(bare: pl.Series, text: pl.Series, fault: Callable[[pl.Series, str], Exception]) -> str | None:
+    """The mark that some cell of a column leaves no doubt about."""
+    points, commas = _only_with_each_mark(bare)
+    if points.any() and commas.any():
+        odd, usual = (commas, points) if commas.sum() <= points.sum() else (points, commas)
+        raise fault(odd, f"has another decimal mark than {text[usual.arg_true()[0]]!r}. Use one mark throughout.")
+    if points.any():
+        return "."
+    return "," if commas.any() else None
+
+
+def _only_with_each_mark(bare: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """The cells that are numbers only with a decimal point, and those that are only with a decimal comma."""
+    point, comma = (bare.str.contains(_PATTERNS[mark]) for mark in ".,")
+    return point & ~comma, comma & ~point
 
 
 def _bare(cells: pl.Series) -> pl.Series:

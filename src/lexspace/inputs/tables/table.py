@@ -1,8 +1,8 @@
 """`Table`: a user's cells, and where each came from."""
 
 import re
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,10 +10,14 @@ import polars as pl
 
 from lexspace.arrays import Ints
 from lexspace.errors import LexspaceError
-from lexspace.inputs.tables.header import plain_name
-from lexspace.inputs.tables.numbers import evident_mark, parse_numbers
+from lexspace.inputs.tables.header import column_names
+from lexspace.inputs.tables.headings import plain_name
+from lexspace.inputs.tables.numbers import evident_mark, is_number, is_unknown, parse_numbers
 
-_UNNAMED = re.compile(r"|#|unnamed: ?\d+|_*index(_level_\d+)?_*|id|no\.?|nr\.?|row", re.I)
+MOST_BYTES = 2 << 30
+_INDEX_HEADING = re.compile(r"|#|unnamed: ?\d+|_*index(_level_\d+)?_*|id|no\.?|nr\.?|row", re.I)
+_CELLS_JUDGED = 1000  # of a column, to tell text from numbers
+_COLUMNS_SAMPLED, _CELLS_SAMPLED = 500, 50_000  # of a table, to find its decimal mark
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +33,10 @@ class Table:
     """The header as it was written, a cell for each column. None if there is none."""
     separator: str | None = None
     """None for a spreadsheet, Parquet or a frame."""
+
+    def with_header(self, header: Sequence[str]) -> "Table":
+        names = dict(zip(self.cells.columns, column_names(header), strict=True))
+        return replace(self, cells=self.cells.rename(names), header=tuple(header))
 
     def place(self, row: int) -> str:
         return f"{self.name}, {'line' if self.separator else 'row'} {self.lines[row]:,}"
@@ -50,25 +58,42 @@ class Table:
         """The columns that have one of these names, whatever their case and punctuation."""
         return [column for column in self.cells.columns if plain_name(column) in names]
 
+    def holds_text(self, column: str) -> bool:
+        """Whether most of a column's known cells are no numbers."""
+        if self.cells[column].dtype != pl.String:
+            return False
+        cells = self.text(column).drop_nulls().head(_CELLS_JUDGED)
+        numbers = int(is_number(cells).sum())
+        if not numbers:
+            return len(cells) > 0
+        return 2 * numbers < (~is_unknown(cells)).sum()
+
     @cached_property
-    def decimal(self) -> str | None:
-        """The decimal mark that the cells show. Semicolons with no such evidence leave it open."""
-        text = self.cells.select(pl.col(pl.String))
-        text = text[:, :: 1 + text.width // 500]
-        sample = text.gather_every(1 + text.height * text.width // 50_000)
-        evident = evident_mark(pl.Series(sample.to_numpy().ravel().tolist(), dtype=pl.String)) if text.width else None
-        return evident or (None if self.separator == ";" else ".")
+    def text_columns(self) -> list[str]:
+        return list(filter(self.holds_text, self.data_columns))
 
     @cached_property
     def data_columns(self) -> list[str]:
         """The columns, less a first one that only numbers the rows."""
-        columns = self.cells.columns
-        if len(columns) < 2 or (self.header and not _UNNAMED.fullmatch(self.header[0].strip())):
-            return columns
-        first = self.cells[columns[0]]
-        if not (first.dtype.is_integer() or first.dtype == pl.String):
-            return columns
-        index = self.text(columns[0]).cast(pl.Int64, strict=False)
-        if index.has_nulls() or not (self.header or np.all(np.diff(index.to_numpy()) == 1)):
-            return columns
-        return columns[1:]
+        return self.cells.columns[1:] if self._has_index() else self.cells.columns
+
+    @cached_property
+    def decimal(self) -> str | None:
+        """The decimal mark that the cells show. Semicolons with no such evidence leave it open."""
+        text = self.cells.select(pl.col(pl.String))
+        text = text[:, :: 1 + text.width // _COLUMNS_SAMPLED]
+        sample = text.gather_every(1 + text.height * text.width // _CELLS_SAMPLED)
+        if text.width and (mark := evident_mark(pl.Series(sample.to_numpy().ravel().tolist(), dtype=pl.String))):
+            return mark
+        return None if self.separator == ";" else "."
+
+    def _has_index(self) -> bool:
+        first = self.cells[:, 0]
+        if self.cells.width < 2 or not (first.dtype.is_integer() or first.dtype == pl.String):
+            return False
+        if self.header and not _INDEX_HEADING.fullmatch(self.header[0].strip()):
+            return False
+        index = self.text(first.name).cast(pl.Int64, strict=False)
+        if index.has_nulls():
+            return False
+        return bool(self.header) or bool(np.all(np.diff(index.to_numpy()) == 1))

@@ -15,7 +15,6 @@ from lexspace.errors import LexspaceError
 from lexspace.formats.loading import load
 from lexspace.inputs.files import PathLike
 from lexspace.space.base import Space
-from lexspace.space.counted import CountSpace
 from lexspace.views.explorer.query import Query
 from lexspace.views.explorer.site import Site
 from lexspace.views.html import TEMPLATES
@@ -36,7 +35,27 @@ _TOO_LONG = "The explorer takes addresses of up to 64 kB. To cluster a longer li
 
 
 def explore(space: Space | PathLike, port: int | None = None, *, open_browser: bool = True) -> "Explorer":
-    """Serve a space in the background, at the result's `url`, until you call its `close` or Python exits."""
+    """Serve a space's pages to this machine, in the background, until the explorer is closed or Python exits.
+
+    Parameters
+    ----------
+    space
+        A `Space`, or anything that `load` takes.
+    port
+        By default 8642, or any free one if that is taken.
+    open_browser
+        Whether to show the first page.
+
+    Returns
+    -------
+    Explorer
+
+    Examples
+    --------
+    >>> with lexspace.explore("sample.space", port=0, open_browser=False) as explorer:
+    ...     explorer.url.startswith("http://127.0.0.1:")
+    True
+    """
     explorer = Explorer(space, port)
     if open_browser:
         # A browser that runs in the terminal would not return.
@@ -90,9 +109,9 @@ class _Server(ThreadingHTTPServer):
     def current_site(self) -> Site:
         """The site, opened again if its space was rebuilt meanwhile."""
         with self.answering, suppress(LexspaceError):  # a rebuild may be under way
-            space = self.site.space
-            if isinstance(space, CountSpace) and space.store and not space.store.is_current():
-                self.site = Site(CountSpace.stored(space.store.folder, space.name))
+            space = self.site.space.current()
+            if space is not self.site.space:
+                self.site = Site(space)
         return self.site
 
     def server_bind(self) -> None:

@@ -6,13 +6,14 @@ from http import HTTPStatus
 from pathlib import Path
 
 from lexspace.clustering.classes import cluster
+from lexspace.corpus.tags import word_class
 from lexspace.errors import LexspaceError, UnknownWordError
-from lexspace.inputs.lists import parse_word_list
+from lexspace.inputs.word_lists import parse_word_list
 from lexspace.lexicon.concordance import lines
 from lexspace.lexicon.sketching import sketch
+from lexspace.notes import collecting
 from lexspace.space.base import Space
-from lexspace.space.counted import CountSpace, with_counts
-from lexspace.space.lookup import Match, word_class
+from lexspace.space.lookup import Match
 from lexspace.views.blocks import Block, Concordance, Facts, Note, Page, Span, Text, link
 from lexspace.views.explorer.query import LONGEST_WORD, Query
 from lexspace.views.html import render
@@ -30,9 +31,10 @@ class Site:
         self.space = space
         self.views: dict[str, Callable[[Query], Page]] = {"": self._home, "cluster": self._cluster}
         self.views["similar"] = self._similar
-        if isinstance(space, CountSpace):
+        if space.has_counts:
             self.views |= {"sketch": self._sketch, "contrast": self._contrast}
-            self.views |= {"lines": self._lines} if space.text else {}
+        if space.has_sentences:
+            self.views["lines"] = self._lines
         self._first_view = "sketch" if "sketch" in self.views else "similar"
         self._common = [word for word in space.suggest("", 50) if word.isalnum()]
 
@@ -48,7 +50,7 @@ class Site:
     def answer(self, view: str, query: Query) -> tuple[HTTPStatus, str]:
         if view not in self.views:
             lacking = "sentences" if view == "lines" else "named contexts"
-            reason = f"This space holds no {lacking}, so it has no such view." * (view in _TABS)
+            reason = f"This space holds no {lacking}, so it has no such view." if view in _TABS else ""
             return HTTPStatus.NOT_FOUND, self.notice("No such page", reason)
         view = "" if view in _TABS and not query.word else view
         try:
@@ -60,7 +62,8 @@ class Site:
         return status, self._render(page, view, query)
 
     def notice(self, title: str, message: str) -> str:
-        return self._render(Page(title, "", [Note(say.sentence(message), True)] * bool(message)), "notice", Query())
+        blocks = [Note(say.sentence(message), True)] if message else []
+        return self._render(Page(title, "", blocks), "notice", Query())
 
     def _render(self, page: Page, view: str, query: Query) -> str:
         match = self.space.lookup([query.word])[0] if view in _TABS and not query.also else None
@@ -70,10 +73,17 @@ class Site:
             if match and own in self.views
         ]
         return render(
-            "explorer.html", views=self.views, page=page, view=view, query=query, tabs=tabs * (len(tabs) > 1),
-            readings=self._readings(match, view) if match else [], longest_word=LONGEST_WORD,
-            search_view="similar" if view == "similar" else self._first_view, space_name=Path(self.space.name).name,
-        )  # fmt: skip
+            "explorer.html",
+            views=self.views,
+            page=page,
+            view=view,
+            query=query,
+            tabs=tabs if len(tabs) > 1 else [],
+            readings=self._readings(match, view) if match else [],
+            longest_word=LONGEST_WORD,
+            search_view="similar" if view == "similar" else self._first_view,
+            space_name=Path(self.space.name).name,
+        )
 
     def _readings(self, match: Match, view: str) -> list[Span]:
         """The same spelling in other parts of speech."""
@@ -88,13 +98,13 @@ class Site:
 
     def _unknown(self, error: UnknownWordError, view: str, query: Query) -> Page:
         field = "other" if view == "contrast" and query.word in self.space else "word"
-        typed = getattr(query, field)
+        typed = query.other if field == "other" else query.word
         if not typed or typed in self.space:
             return Page("No answer", "", [Note(say.sentence(str(error)), True)])
         near = [
             Span(word, link=link(view, **{"word": query.word, field: word})) for word in self.space.suggest(typed, 10)
         ]
-        return Page(typed, "is not in this space.", [Facts([("", say.listed(near))], "Did you mean")] * bool(near))
+        return Page(typed, "is not in this space.", [Facts([("", say.listed(near))], "Did you mean")] if near else [])
 
     def _home(self, query: Query) -> Page:
         page = page_of(self.space.info())
@@ -114,7 +124,7 @@ class Site:
             return page_of(sketch(self.space, query.word, query.other))
         near = dict(iter(self.space.most_similar(query.word, _NEIGHBOURS)))
         others = [Span(word, link=link("contrast", word=query.word, other=say.key(word, pos))) for word in near]
-        blocks = [Facts([("", say.listed(others))], "Or take a similar word")] * bool(others)
+        blocks = [Facts([("", say.listed(others))], "Or take a similar word")] if others else []
         return Page(f"{say.bare(query.word, pos)} and …", "What two words share, and what sets them apart", blocks)
 
     def _lines(self, query: Query) -> Page:
@@ -130,7 +140,9 @@ class Site:
             if offset != query.offset and offset <= last
         ]
         page = page_of(found)
-        return replace(page, blocks=[*page.blocks, *[Note(say.listed(pager, between=" · "))] * bool(pager)])
+        if not pager:
+            return page
+        return replace(page, blocks=[*page.blocks, Note(say.listed(pager, between=" · "))])
 
     def _lines_of_several(self, words: list[str], relation: str, collocate: str) -> Page:
         blocks: list[Block] = []
@@ -144,7 +156,7 @@ class Site:
 
     def _split(self, context: str) -> tuple[str, str]:
         """A relation's name and a collocate may both hold a colon."""
-        relations = with_counts(self.space, "showing lines").counts.relations
+        relations = self.space.counted("showing lines").counts.relations
         name = max((r.name for r in relations if context.startswith(f"{r.name}:")), key=len, default=None)
         if name is None:
             raise LexspaceError(f"this space has no context {context!r}.")
@@ -153,8 +165,11 @@ class Site:
     def _cluster(self, query: Query) -> Page:
         if not query.words.strip():
             return Page("Cluster a list", "Which of these words belong together, and why?", [])
-        listed = parse_word_list(query.words)
+        with collecting() as notes:
+            listed = parse_word_list(query.words)
         if len(listed.words) > MOST_WORDS:
             raise LexspaceError(f"the explorer clusters up to {MOST_WORDS:,} words. For more, use lexspace cluster.")
         keys = {m.name: say.key(m.name, m.entries[0].pos) for m in self.space.lookup(listed.words) if m}
-        return page_of(cluster(self.space, listed, query.k), keys=keys, view=self._first_view)
+        classes = cluster(self.space, listed, query.k)
+        classes = replace(classes, notes=[*notes, *classes.notes])
+        return page_of(classes, keys=keys, view=self._first_view)

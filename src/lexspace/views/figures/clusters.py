@@ -48,7 +48,8 @@ def _island(cluster: Mapping[str, Any], page_width: int) -> _Island:
     widest, misplaced = min(page_width / 2 - 3 * _PADDING - _GRID, 240), set(cluster.get("misplaced", ()))
     items = [(str(cluster["cluster"]), "strong")]
     items += [(fitted(word, widest), "misplaced" * (word in misplaced)) for word in cluster["words"][:_MOST_WORDS]]
-    items += [(f"+{cluster['size'] - _MOST_WORDS:,}", "quiet")] * (cluster["size"] > _MOST_WORDS)
+    if cluster["size"] > _MOST_WORDS:
+        items.append((f"+{cluster['size'] - _MOST_WORDS:,}", "quiet"))
     widths = [text_width(word) + _SPACE for word, _ in items]
     room = min(math.sqrt(sum(widths) * _LINE * 2.6), widest + _SPACE)
     lines: list[list[tuple[str, str]]] = []

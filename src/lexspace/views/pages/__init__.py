@@ -1,10 +1,11 @@
 """The page of each kind of result."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from lexspace.results import Result
-from lexspace.views.blocks import Page
+from lexspace.views.blocks import Note, Page
 from lexspace.views.pages import ablation, classes, comparisons, fill, probe, spaces, words
 
 # By name, since importing the classes would load the libraries of every command.
@@ -28,4 +29,6 @@ _PAGES: dict[str, Callable[..., Page]] = {
 
 
 def page_of(result: Result, **options: Any) -> Page:
-    return _PAGES[type(result).__name__](result, **options)
+    """Whatever the result, its notes close the page."""
+    page = _PAGES[type(result).__name__](result, **options)
+    return replace(page, blocks=[*page.blocks, *map(Note, result.notes)])

@@ -51,11 +51,14 @@ def ablation(result: "Ablation") -> Page:
 def _label(row: dict[str, Any]) -> str:
     if row["study"] == "spaces":
         return f"{row['variant']}, {row['weight']}"
-    return row["variant"] + f": {row['contexts']}" * (" | " in row["contexts"])
+    is_two_selections = " | " in row["contexts"]
+    return f"{row['variant']}: {row['contexts']}" if is_two_selections else row["variant"]
 
 
 def _verdict(row: dict[str, Any]) -> Style:
-    return "" if not row["significant"] else "good" if row["difference"] > 0 else "bad"
+    if not row["significant"]:
+        return ""
+    return "good" if row["difference"] > 0 else "bad"
 
 
 def _interval(row: dict[str, Any]) -> Range:

@@ -22,13 +22,17 @@ def classes(result: "Classes", tree: bool = True, keys: Mapping[str, str] | None
     clusters, scored = result.clusters.to_dicts(), result.purity is not None
     blocks: list[Block] = []
     if scored:
-        of_found = f" ({say.fixed(result.purity_found)} of the words found)" * bool(result.missing)
-        blocks.append(Facts([("purity", say.fixed(result.purity) + of_found), ("entropy", say.fixed(result.entropy))]))
+        purity = say.fixed(result.purity)
+        if result.missing:
+            purity += f" ({say.fixed(result.purity_found)} of the words found)"
+        blocks.append(Facts([("purity", purity), ("entropy", say.fixed(result.entropy))]))
     blocks += say.lookup_notes(result.missing, result.approximate)
     drawn = clusters[:MOST_DRAWN]
-    cut = f" Only the {MOST_DRAWN} tightest clusters are drawn." * (len(clusters) > MOST_DRAWN)
+    cut = f" Only the {MOST_DRAWN} tightest clusters are drawn." if len(clusters) > MOST_DRAWN else ""
     legend = "Similar clusters lie near each other, and each begins with its most central words."
-    blocks.append(Figure("Map", partial(word_map, drawn), legend + " Misplaced words are in italics." * scored + cut))
+    if scored:
+        legend += " Misplaced words are in italics."
+    blocks.append(Figure("Map", partial(word_map, drawn), legend + cut))
     blocks.append(Cards([_card(cluster, keys or {}, view) for cluster in clusters[:_MOST_CLUSTERS]]))
     if len(clusters) > _MOST_CLUSTERS:
         blocks.append(Note(f"These are the {_MOST_CLUSTERS} tightest clusters. --json and --csv give all."))
@@ -41,9 +45,8 @@ def classes(result: "Classes", tree: bool = True, keys: Mapping[str, str] | None
     if tree and 1 < len(clusters) <= _MOST_CLUSTERS:
         blocks.append(_tree(result, clusters))
     title = f"{say.counted(result.words.height, 'word')} in {say.counted(len(clusters), 'cluster')}"
-    return Page(
-        title, say.summary(f"I2 {say.fixed(result.i2, 2)}", "k was chosen to fit the words" * result.chose_k), blocks
-    )
+    how = "k was chosen to fit the words" if result.chose_k else ""
+    return Page(title, say.summary(f"I2 {say.fixed(result.i2, 2)}", how), blocks)
 
 
 def _card(cluster: dict[str, Any], keys: Mapping[str, str], view: str) -> Facts:
@@ -58,7 +61,8 @@ def _card(cluster: dict[str, Any], keys: Mapping[str, str], view: str) -> Facts:
             figures = f" {feature['share']:.1%} ({feature['members']:,}/{cluster['size']:,})"
             unbroken = figures.replace(" ", "\N{NO-BREAK SPACE}")
             parts += [", ", Span(feature["context"], link=lines), Span(unbroken, "quiet")]
-        pairs += [(kind, parts[1:])] * bool(parts)
+        if parts:
+            pairs.append((kind, parts[1:]))
     if "class" in cluster:
         scores = f" · purity {say.fixed(cluster['purity'], 2)}, entropy {say.fixed(cluster['entropy'], 2)}"
         pairs.append(("class", [cluster["class"], Span(scores, "quiet")]))

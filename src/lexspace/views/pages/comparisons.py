@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from lexspace.space.lookup import word_class
+from lexspace.corpus.tags import word_class
 from lexspace.views.blocks import Block, Cards, Column, Facts, Note, Page, Span, Style, TableBlock, Text, link
 from lexspace.views.pages import phrases as say
 
@@ -21,17 +21,20 @@ def contrast(result: "Contrast") -> Page:
     sides = {"word": one, "both": "both", "other": two, None: "not known"}
     quoted = result.collocates["example"].count() + result.collocates["other_example"].count() > 0
     columns = [Column("typical of"), Column("collocate"), *say.numbers(one, two)]
-    columns += [Column("example", "quote")] * quoted
+    if quoted:
+        columns.append(Column("example", "quote"))
 
     def cells(row: dict[str, Any], first_of_side: bool) -> list[Text]:
         context = {"relation": row["relation"], "collocate": row["collocate"]}
-        return [
-            Span(sides[row["side"]] * first_of_side, "strong"),
+        shown: list[Text] = [
+            Span(sides[row["side"]] if first_of_side else "", "strong"),
             Span(row["collocate"], link=link("lines", word=word, also=other, **context)),
             _count(row["count"], row["score"], link("lines", word=word, **context)),
             _count(row["other_count"], row["other_score"], link("lines", word=other, **context)),
-            *[say.marked(row["other_example" if row["side"] == "other" else "example"])] * quoted,
         ]
+        if quoted:
+            shown.append(say.marked(row["other_example" if row["side"] == "other" else "example"]))
+        return shown
 
     tables = []
     for part in result.collocates.partition_by("relation"):
@@ -39,7 +42,9 @@ def contrast(result: "Contrast") -> Page:
         relation = part["relation"][0]
         title: Text = [say.heading(part["heading"][0] or relation, f"{one}/{two}"), "  ", Span(relation, "quiet")]
         tables.append(TableBlock(title, columns, rows))
-    frequencies = f"{say.amount(result.frequency)} and {say.counted(result.other_frequency, 'occurrence')}"
+    frequencies = ""
+    if result.other_frequency is not None:
+        frequencies = f"{say.amount(result.frequency)} and {say.counted(result.other_frequency, 'occurrence')}"
     blocks: list[Block] = [*say.lookup_notes(approximate=result.approximate), Cards(tables) if tables else say.TOO_RARE]
     if result.collocates["side"].has_nulls():
         blocks.append(Note("? is a count that is not known: this space keeps only each word's most telling counts."))
@@ -51,7 +56,7 @@ def contrast(result: "Contrast") -> Page:
 def comparison(result: "Comparison") -> Page:
     word = say.bare(result.word, result.pos)
     corpora = [
-        (side, f"{name}: {say.counted(frequency, 'occurrence')}")
+        (side, name if frequency is None else f"{name}: {say.counted(frequency, 'occurrence')}")
         for side, name, frequency in (("A", result.a, result.frequency_a), ("B", result.b, result.frequency_b))
     ]
     blocks: list[Block] = [Facts(corpora), *say.lookup_notes(approximate=result.approximate)]
@@ -61,7 +66,7 @@ def comparison(result: "Comparison") -> Page:
             continue
         blocks.append(TableBlock(f"More typical of {side.upper()}, {name}", columns, map(_rates, rows)))
         quotes = [
-            [row["collocate"] * (at == 0), Span(own.upper(), "quiet"), say.marked(row[f"example_{own}"])]
+            [row["collocate"] if at == 0 else "", Span(own.upper(), "quiet"), say.marked(row[f"example_{own}"])]
             for row in rows
             for at, own in enumerate(own for own in "ab" if row[f"example_{own}"])
         ]

@@ -24,7 +24,7 @@ def evidence(result: "Probe | Filled", order: pl.Series) -> list[Block]:
     columns = [Column("attribute"), Column("up", "prose"), Column("down", "prose")]
     named = result.evidence_kind == "contexts"
     title = "Contexts that drive each attribute" if named else "Known entities that weigh most"
-    caption = "Dense vectors have no named contexts, so entities stand in for them." * (not named)
+    caption = "" if named else "Dense vectors have no named contexts, so entities stand in for them."
     return [TableBlock(title, columns, rows, drivers.height, 5, caption)]
 
 

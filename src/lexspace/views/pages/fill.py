@@ -37,13 +37,13 @@ def filled(result: "Filled") -> Page:
         blocks.append(TableBlock("By attribute", columns, gains, result.attributes.height, 0))
     blocks += [*evidence(result, result.attributes["name"]), column_kinds(result.columns)]
     summary = say.summary(
-        f"{result.abstentions.height:,} left empty", f"written to {result.output}" * bool(result.output)
+        f"{result.abstentions.height:,} left empty", f"written to {result.output}" if result.output else ""
     )
     return Page(f"Filled {say.counted(result.cells.height, 'cell')}", summary, blocks)
 
 
 def _cell(row: dict[str, Any]) -> list[Text]:
-    value = row["value"]["category"] or say.amount(row["value"]["number"])
+    value = row["value"] if row["number"] is None else say.amount(row["number"])
     interval = f"{say.amount(row['low'])} to {say.amount(row['high'])}"
     trust = say.percent(row["probability"]) if row["low"] is None else interval
     return [

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from lexspace.building.parse import Parsed
     from lexspace.formats.export import Export
     from lexspace.lexicon.ratings import Evaluation
-    from lexspace.space.base import Info
+    from lexspace.space.answers import Info
 
 _KINDS = {"counts": "counts over named contexts", "vectors": "dense vectors", "matrix": "a matrix of final weights"}
 _DETAILS = {"contexts": "built with", "lexspace": "lexspace version"}
@@ -37,7 +37,7 @@ def info(result: "Info", relations: bool = True) -> Page:
 def parsed(result: "Parsed") -> Page:
     facts = {"tokens": result.tokens, "sentences": result.sentences, "documents": result.documents}
     files = say.counted(len(result.files), "CoNLL-U file")
-    summary = say.summary(files, f"{result.reused:,} kept from an earlier run" * bool(result.reused))
+    summary = say.summary(files, f"{result.reused:,} kept from an earlier run" if result.reused else "")
     folder = Path(result.files[0]).parent
     return Page(f"Parsed into {folder}", summary, [Facts([(name, f"{value:,}") for name, value in facts.items()])])
 

@@ -1,0 +1,105 @@
+"""Which of a table's columns names its entities, and which hold attributes' names, values and years."""
+
+import re
+from typing import Any, NamedTuple
+
+from lexspace.errors import LexspaceError, examples
+from lexspace.inputs.tables.headings import (
+    ATTRIBUTE_NAMES,
+    ENTITY_NAMES,
+    PLACE_NAMES,
+    VALUE_NAMES,
+    WORD_NAMES,
+    YEAR_NAMES,
+    plain_name,
+)
+from lexspace.inputs.tables.sequences import as_table
+from lexspace.inputs.tables.table import Table
+
+_MOSTLY_DISTINCT = 0.6  # of a column's cells
+_CELLS_JUDGED = 500
+_LONGEST_NAMES = 45  # characters, on average; longer cells are descriptions
+_YEAR_COLUMN = re.compile(r"(?:X|YR)?((?:1[5-9]|2[01])\d\d)(?: \[YR\d+\])?")
+
+
+class Roles(NamedTuple):
+    entity: str | None
+    """None if the rows are only numbered."""
+    attribute: str | None
+    value: str | None
+    year: str | None
+    years: dict[str, str]
+    """The columns that are named after a year, each with that year."""
+
+    @property
+    def names_attributes(self) -> bool:
+        """Whether a column says which attribute a row's values belong to."""
+        return bool(self.attribute and (self.value or self.years))
+
+
+def find_roles(table: Table, columns: list[str], entity: str | None = None) -> Roles:
+    """The roles among `columns`. The user may have named the `entity` column."""
+    if entity is not None and entity not in table.cells.columns:
+        raise LexspaceError(f"{table.name} has no column {entity!r}. It has: {examples(table.cells.columns, 12)}.")
+    others = [column for column in columns if column != entity]
+    roles = Roles(
+        entity=entity,
+        attribute=_first_named(others, ATTRIBUTE_NAMES),
+        value=_first_named(others, VALUE_NAMES),
+        year=_first_named(others, YEAR_NAMES),
+        years={column: found[1] for column in columns if (found := _YEAR_COLUMN.fullmatch(column))},
+    )
+    if entity:
+        return roles
+    taken = [roles.year, roles.attribute, roles.value] if roles.names_attributes else [roles.year]
+    may_repeat = roles.names_attributes or bool(roles.year) or len(columns) == 3
+    return roles._replace(entity=_entity_column(table, [own for own in columns if own not in taken], may_repeat))
+
+
+def read_names(source: Any) -> list[str]:
+    """The distinct names of a list, or the entities of a table."""
+    table = as_table(source, ("name",), "the names")
+    column = find_roles(table, table.data_columns).entity or (table.text_columns or table.data_columns)[0]
+    return table.text(column).drop_nulls().unique(maintain_order=True).to_list()
+
+
+def is_distinct(table: Table, column: str) -> bool:
+    """Whether a column's cells seldom repeat."""
+    return table.text(column).n_unique() > _MOSTLY_DISTINCT * table.cells.height
+
+
+def _first_named(columns: list[str], names: tuple[str, ...]) -> str | None:
+    unnumbered = [column for column in columns if not re.search(r"\d", column)]
+    return next((column for name in names for column in unnumbered if plain_name(column) == name), None)
+
+
+class _Merit(NamedTuple):
+    """What speaks for a column of text as that of the entities, the weightiest first."""
+
+    is_named_as_entities: bool
+    is_named_as_things: bool
+    is_distinct_enough: bool
+    is_short: bool
+    is_worded: bool  # rather than coded
+
+
+def _entity_column(table: Table, columns: list[str], may_repeat: bool) -> str | None:
+    if named := [column for column in columns if column.lower() == "entity"]:
+        return named[0]
+    merits = {column: _merit(table, column, may_repeat) for column in columns if table.holds_text(column)}
+    best = max(merits, key=merits.__getitem__, default=None)
+    if best and (merits[best].is_named_as_entities or merits[best].is_distinct_enough):
+        return best
+    return next(iter(table.named(ENTITY_NAMES | {"id"})), None)
+
+
+def _merit(table: Table, column: str, may_repeat: bool) -> _Merit:
+    cells = table.text(column).head(_CELLS_JUDGED)
+    is_distinct_enough = may_repeat or is_distinct(table, column)
+    return _Merit(
+        is_named_as_entities=plain_name(column) in ENTITY_NAMES,
+        is_named_as_things=plain_name(column) in PLACE_NAMES | WORD_NAMES and is_distinct_enough,
+        is_distinct_enough=is_distinct_enough,
+        is_short=cells.str.len_chars().sum() <= _LONGEST_NAMES * len(cells),
+        is_worded=2 * cells.str.contains(r"\p{Ll}|\p{Lo}").sum() > len(cells),
+    )

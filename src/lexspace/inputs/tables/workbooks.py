@@ -1,0 +1,90 @@
+"""The first visible sheet of a workbook."""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from typing import Any
+
+import polars as pl
+
+from lexspace.errors import LexspaceError, first_line
+from lexspace.inputs.files import in_bytes
+from lexspace.inputs.tables.grids import find_table
+from lexspace.inputs.tables.table import MOST_BYTES, Table
+from lexspace.notes import warn
+
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_LARGEST_EXACT = 2**53  # of the whole numbers that a float holds
+
+
+class Sheet:
+    def __init__(self, data: bytes, name: str) -> None:
+        import fastexcel
+
+        self._name = name
+        _check_unpacked_size(data, name)
+        with self._reading():
+            self._book = fastexcel.read_excel(data)
+            sheet = self._first_visible()
+        if len(self._book.sheet_names) > 1:
+            warn(f"{name} has several sheets: reading {sheet.name!r}.")
+        self._title = sheet.name
+        self.text = pl.DataFrame(sheet).select(pl.all().replace("", None))
+        """Every cell as text, from the sheet's first row on."""
+
+    def typed(self, skipped_rows: int) -> pl.DataFrame:
+        """The cells below some rows, where a column of numbers or dates keeps its type and its precision."""
+        with self._reading():
+            sheet = self._book.load_sheet(self._title, header_row=None, skip_rows=skipped_rows, schema_sample_rows=None)
+            return pl.DataFrame(sheet)
+
+    def _first_visible(self) -> Any:
+        for title in self._book.sheet_names:
+            sheet = self._book.load_sheet(title, header_row=None, skip_rows=0, dtypes="string")
+            if sheet.width and sheet.visible == "visible":
+                return sheet
+        raise LexspaceError(f"{self._name} is empty.")
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        from fastexcel import FastExcelError
+
+        try:
+            yield
+        except FastExcelError as error:
+            raise LexspaceError(f"{self._name} is not a readable workbook: {first_line(error)}") from None
+
+
+def from_workbook(data: bytes, name: str) -> Table:
+    sheet = Sheet(data, name)
+    is_comment = sheet.text[:, 0].str.contains(r"^\s*#+\s+\S").fill_null(False)
+    text, lines = sheet.text.filter(~is_comment), (~is_comment).arg_true() + 1
+    table = find_table(text, lines, name)
+
+    above = int(table.lines[0]) - 1
+    left_margin = next(at for at, cells in enumerate(text.filter(lines >= above)) if cells.count())
+    typed = sheet.typed(above)[:, left_margin:]
+    columns = []
+    for as_text, as_typed in zip(table.cells, typed, strict=False):
+        as_typed = as_typed.gather(table.lines - 1 - above)
+        loses_nothing = as_typed.dtype not in (pl.String, pl.Null) and as_typed.null_count() == as_text.null_count()
+        columns.append(_narrowest(as_typed).alias(as_text.name) if loses_nothing else as_text)
+    return replace(table, cells=table.cells.with_columns(columns))
+
+
+def _check_unpacked_size(data: bytes, name: str) -> None:
+    """A workbook is a zip file, and the limit is on what it unpacks to."""
+    with suppress(zipfile.BadZipFile):  # the reader will say what is wrong
+        if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MOST_BYTES:
+            raise LexspaceError(f"{name} holds more than {in_bytes(MOST_BYTES)}, the limit for a table.")
+
+
+def _narrowest(cells: pl.Series) -> pl.Series:
+    """A workbook stores whole numbers as floats, and dates as times."""
+    if cells.dtype.is_float() and ((cells == cells.round()) & (cells.abs() < _LARGEST_EXACT)).all():
+        return cells.cast(pl.Int64)
+    if cells.dtype == pl.Datetime and (cells == cells.dt.truncate("1d")).all():
+        return cells.dt.date()
+    return cells

@@ -1,0 +1,52 @@
+"""What an answer says of how it understood the question: what was skipped, and what was done in another way."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import replace
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar, cast
+
+from lexspace.progress import log
+
+Parameters = ParamSpec("Parameters")
+Answer = TypeVar("Answer")
+
+_open_lists: ContextVar[tuple[list[str], ...]] = ContextVar("notes", default=())
+
+
+def note(text: str) -> None:
+    """Add a sentence to the notes of the answer that is being made."""
+    for notes in _open_lists.get():
+        if text not in notes:
+            notes.append(text)
+
+
+def warn(text: str) -> None:
+    """A note that the user should also see at once, since it may mean that the input is not as intended."""
+    if not any(text in notes for notes in _open_lists.get()):
+        log.warning("%s", text)
+    note(text)
+
+
+@contextmanager
+def collecting() -> Iterator[list[str]]:
+    """Gather the notes that are made during a block. An enclosing block gets them too."""
+    notes: list[str] = []
+    token = _open_lists.set((*_open_lists.get(), notes))
+    try:
+        yield notes
+    finally:
+        _open_lists.reset(token)
+
+
+def with_notes(function: Callable[Parameters, Answer]) -> Callable[Parameters, Answer]:
+    """Give a call's result the notes that were made during it."""
+
+    @wraps(function)
+    def noting(*arguments: Parameters.args, **keywords: Parameters.kwargs) -> Answer:
+        with collecting() as notes:
+            result: Any = function(*arguments, **keywords)
+        return cast(Answer, replace(result, notes=notes))
+
+    return noting

@@ -1,0 +1,48 @@
+"""The results that a space gives by itself."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from lexspace.results import Result
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbours(Result):
+    """A word's nearest words. It also reads as a list of (word, similarity) pairs, as gensim's does."""
+
+    main_table = "neighbours"
+
+    word: str
+    pos: str | None
+    neighbours: pl.DataFrame
+    """word, similarity; for named contexts also `shared`, the contexts that add most to the similarity."""
+    approximate: dict[str, str]
+
+    def __iter__(self) -> Iterator[tuple[str, float]]:
+        return self.neighbours.select("word", "similarity").iter_rows()
+
+    def __getitem__(self, index: Any) -> Any:
+        return list(self)[index]
+
+    def __len__(self) -> int:
+        return self.neighbours.height
+
+
+@dataclass(frozen=True, eq=False)
+class Info(Result):
+    """What a space holds, and how it was built. Imported vectors have no tokens or sentences."""
+
+    main_table = "relations"
+
+    name: str
+    kind: str
+    words: int
+    contexts: int
+    tokens: int | None = None
+    sentences: int | None = None
+    details: dict[str, Any] | None = None
+    relations: pl.DataFrame | None = None
+    """context (the group), relation, count."""
