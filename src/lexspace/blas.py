@@ -62,7 +62,10 @@ def reproducible() -> Iterator[None]:
 
 def in_parallel(function: Callable[[Item], Outcome], items: Iterable[Item]) -> list[Outcome]:
     """Map a function over the cores that BLAS would have used."""
+    items = list(items)
     with reproducible(), ThreadPoolExecutor(_LIMIT.threads) as pool:
+        if len(items) == 1:  # spares starting a thread
+            return [function(items[0])]
         return list(pool.map(function, items))
 
 

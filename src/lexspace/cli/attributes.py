@@ -42,10 +42,21 @@ def probe(
     """Measure which attributes of a table the vectors encode."""
     output = Output(as_json, csv, report, [space, table, aliases, contexts])
     result = lexspace.probe(
-        space, table, splits=splits, seed=seed, split_column=split_column, group_by=group_by, entity=entity,
-        exclude=exclude or (), kinds=_kinds(kinds), aliases=aliases, min_count=min_count,
-        recipe=recipe, contexts=contexts, weight=weight,
-    )  # fmt: skip
+        space,
+        table,
+        splits=splits,
+        seed=seed,
+        split_column=split_column,
+        group_by=group_by,
+        entity=entity,
+        exclude=exclude or (),
+        kinds=_kinds(kinds),
+        aliases=aliases,
+        min_count=min_count,
+        recipe=recipe,
+        contexts=contexts,
+        weight=weight,
+    )
     output.show(result)
 
 
@@ -72,10 +83,19 @@ def fill(
         raise LexspaceError(f"fill takes a table, or a space and a table, not {len(inputs)} arguments.")
     output = Output(as_json, csv, report, [*inputs, aliases, contexts], written=path)
     result = lexspace.fill_table(
-        inputs[0] if len(inputs) == 2 else None, inputs[-1], output=path, seed=seed, entity=entity,
-        exclude=exclude or (), kinds=_kinds(kinds), aliases=aliases, min_count=min_count,
-        recipe=recipe, contexts=contexts, weight=weight,
-    )  # fmt: skip
+        inputs[0] if len(inputs) == 2 else None,
+        inputs[-1],
+        output=path,
+        seed=seed,
+        entity=entity,
+        exclude=exclude or (),
+        kinds=_kinds(kinds),
+        aliases=aliases,
+        min_count=min_count,
+        recipe=recipe,
+        contexts=contexts,
+        weight=weight,
+    )
     output.show(result)
 
 

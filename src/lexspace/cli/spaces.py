@@ -13,7 +13,7 @@ from lexspace.progress import log
 
 Model = Annotated[str, Option(metavar="NAME", help="The spaCy pipeline that parses raw text.")]
 TextColumn = Annotated[str | None, Option(metavar="NAME", help="The column of text in JSON Lines, CSV or Parquet.")]
-Encoding = Annotated[str | None, Option(metavar="NAME", help="The input's encoding, if it is not UTF-8.")]
+Encoding = Annotated[str | None, Option(metavar="NAME", help="The input's encoding, if it is not found by itself.")]
 Workers = Annotated[int | None, Option(metavar="N", help="Processes to use.  [default: one a core]")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")]
 
@@ -45,10 +45,22 @@ def build(
 ) -> None:
     """Count a corpus's words in their contexts, and store the space."""
     space = lexspace.build(
-        inputs, output, contexts=contexts or "syntax", targets=targets, names=names, where=where,
-        sentences=not no_sentences, skip_bad=skip_bad, encoding=encoding, columns=columns, model=model,
-        text_column=text_column, workers=workers, memory=memory, scheduler=scheduler,
-    )  # fmt: skip
+        inputs,
+        output,
+        contexts=contexts or "syntax",
+        targets=targets,
+        names=names,
+        where=where,
+        sentences=not no_sentences,
+        skip_bad=skip_bad,
+        encoding=encoding,
+        columns=columns,
+        model=model,
+        text_column=text_column,
+        workers=workers,
+        memory=memory,
+        scheduler=scheduler,
+    )
     Output(as_json).show(space.info(), relations=False)
 
 

@@ -12,6 +12,8 @@ from lexspace.space.products import gram
 
 _LARGEST_GRAM = 6000
 _MOST_PASSES = 100
+# A sparse cell costs about as much as 8 dense ones, and a dense cell as much as 4 rows of a Gram matrix.
+_SPARSE_COST, _GRAM_ROWS_PER_CELL = 8, 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +39,8 @@ class Rows:
         else:
             shared = np.bincount(self.matrix.indices, minlength=self.matrix.shape[1]) > 1
             rows = Rows(self.matrix if shared.all() else self.matrix[:, shared])
-            per_row = 8 * rows.matrix.nnz / len(self)
-        if len(self) > min(_LARGEST_GRAM, 4 * per_row):
+            per_row = _SPARSE_COST * rows.matrix.nnz / len(self)
+        if len(self) > min(_LARGEST_GRAM, _GRAM_ROWS_PER_CELL * per_row):
             return rows
         products = gram(rows.matrix)
         np.fill_diagonal(products, 1)

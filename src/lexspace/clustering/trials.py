@@ -88,7 +88,8 @@ class Experiments:
             chosen = counts.families == FAMILIES.index(variant.contexts[0])
         else:
             chosen = self._chosen & [relation.context in variant.contexts for relation in counts.relations]
-        cells, table = counts.tables(words, chosen * [PATH_VALUES[variant.values](r.labels) for r in counts.relations])
+        path_values = [PATH_VALUES[variant.values](relation.labels) for relation in counts.relations]
+        cells, table = counts.tables(words, np.where(chosen, path_values, 0))
         if variant.lexical:
             return self._lexical(cells, table, words, chosen, variant.weight)
         keep = table.column >= variant.least
@@ -96,20 +97,23 @@ class Experiments:
             by_class = [counts.totals[word_class] for word_class in np.unique(counts.vocabulary.classes(words))]
             totals = np.where(chosen[counts.column_relations], np.sum(by_class, axis=0, dtype=float), 0)
             keep &= ~np.isin(cells.columns, largest(totals, variant.dropped))
-        return counts.usable(cells._replace(values=WEIGHTS[variant.weight](table) * keep), table)
+        return counts.usable(cells._replace(values=np.where(keep, WEIGHTS[variant.weight](table), 0)), table)
 
     def _lexical(self, cells: Cells, table: Contingency, words: Ints, chosen: Bools, weight: str) -> Cells:
+        """The cells of each end word summed over all paths. Column 0 gathers what was pruned."""
         counts = self.counts
-        size = len(counts.vocabulary) + 1
-        keys, first, merged = np.unique(cells.rows * size + counts.collocates[cells.columns] + 1, True, True)
-        rows, ends = keys // size, keys % size
+        width = len(counts.vocabulary) + 1
+        end_of_column = counts.collocates + 1
+        keys = cells.rows * width + end_of_column[cells.columns]
+        keys, first, merged = np.unique(keys, return_index=True, return_inverse=True)
+        rows, ends = np.divmod(keys, width)
+
+        classes = counts.vocabulary.classes(words)[rows]
         column = np.zeros(len(keys))
-        for word_class, totals in counts.totals.items():
-            if (own := counts.vocabulary.classes(words)[rows] == word_class).any():
-                column[own] = np.bincount(counts.collocates + 1, totals * chosen[counts.column_relations], size)[
-                    ends[own]
-                ]
-        values = WEIGHTS[weight](
-            Contingency(np.bincount(merged, cells.values), table.row[first], column, table.total[first])
-        )
+        for word_class in np.unique(classes):
+            totals = np.where(chosen[counts.column_relations], counts.totals[word_class], 0)
+            own = classes == word_class
+            column[own] = np.bincount(end_of_column, totals, width)[ends[own]]
+        summed = Contingency(np.bincount(merged, cells.values), table.row[first], column, table.total[first])
+        values = WEIGHTS[weight](summed)
         return Cells(rows, ends, values).where((values != 0) & (ends > 0))

@@ -1,4 +1,8 @@
-"""Portable machine operations that Numba lacks. Callers keep `PADDING` readable bytes past their data."""
+"""Portable machine operations that Numba lacks. Callers keep `PADDING` readable bytes past their data.
+
+They are written in LLVM because the same three as plain Numba loops make a whole build about a fifth slower.
+`benchmarks/intrinsics.py` measures that.
+"""
 
 from collections.abc import Callable
 from functools import partial

@@ -10,8 +10,9 @@ import polars as pl
 from lexspace.arrays import Ints, offsets
 from lexspace.errors import LexspaceError, at_line
 from lexspace.formats.rows import check_count, check_header
+from lexspace.inputs.decoding import decode
 from lexspace.inputs.files import suffix
-from lexspace.inputs.tables.reading import decode, read_bytes
+from lexspace.inputs.tables.reading import read_bytes
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -24,7 +25,7 @@ def read_sparse(path: Path, rows: int, columns: int, cells: int) -> "csr_array":
     from scipy.sparse import csr_array
 
     check_header(path, rows, columns, MOST_COLUMNS)
-    lines = read_bytes(path).decode(errors="replace").removesuffix("\n").split("\n")[1:]
+    lines = decode(read_bytes(path), path).removesuffix("\n").split("\n")[1:]
     while len(lines) > rows and not lines[-1].strip():
         lines.pop()
     check_count(path, len(lines), rows)

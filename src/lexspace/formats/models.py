@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 
 from lexspace.arrays import Floats
-from lexspace.errors import LexspaceError, import_extra
+from lexspace.errors import LexspaceError, first_line, import_extra
 from lexspace.formats.numpy_files import read_npy
 from lexspace.space.base import Space
 from lexspace.space.encoded import EncodedSpace
@@ -69,7 +69,7 @@ def read_encoder(model: str) -> Space:
             encoder = library.SentenceTransformer(model)
         dimensions = encoder.encode(["word"], show_progress_bar=False).shape[1]
     except (OSError, ValueError) as error:
-        raise LexspaceError(f"cannot load hf:{model}: {str(error).splitlines()[0]}") from None
+        raise LexspaceError(f"cannot load hf:{model}: {first_line(error)}") from None
     tokenizer = encoder.tokenizer
 
     def encode(texts: list[str]) -> Floats:

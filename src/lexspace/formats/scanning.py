@@ -10,8 +10,8 @@ from lexspace.compiled import helper, kernel
 _POWERS = 10.0 ** np.arange(309)
 _TAB, _RETURN, _SPACE, _PLUS, _MINUS, _POINT, _ZERO, _E, _COMMA, _QUOTE = b'\t\r +-.0e,"'
 _NAN, _INF = (int.from_bytes(word) for word in (b"nan", b"inf"))
-_LOWER = 0x20
-_FULL = 10**17
+_LOWER = 0x20  # the bit that makes an ASCII letter lower case
+_FULL = 10**17  # one more digit might overflow
 _ONE = np.uint64(1)  # unsigned positions spare each access the test for a negative index
 
 
@@ -40,7 +40,7 @@ def measure_lines(data: Bytes, starts: Ints, stops: Ints, separator: int, key_st
 @helper
 def _sign(data: Bytes, at: Any, stop: Any) -> tuple[Any, int]:
     byte = data[at] if at < stop else _SPACE
-    return at + np.uint64((byte == _MINUS) | (byte == _PLUS)), 1 - 2 * (byte == _MINUS)
+    return at + np.uint64((byte == _MINUS) | (byte == _PLUS)), -1 if byte == _MINUS else 1
 
 
 @helper

@@ -2,9 +2,9 @@
 
 import re
 from codecs import BOM_UTF8
-from collections import Counter
 from dataclasses import dataclass
 from itertools import takewhile
+from statistics import multimode
 
 from lexspace.inputs.tables.delimited import split_line
 from lexspace.inputs.tables.header import has_header
@@ -49,31 +49,41 @@ def is_corpus(lines: list[bytes]) -> bool:
 
 def text_layout(lines: list[bytes], header: list[int]) -> TextLayout | None:
     """The layout of lines that end in numbers, or None if these are other lines."""
-    skip = 1 if header else sum(1 for _ in takewhile(lambda line: line.startswith(b"#") and not _run(line) > 1, lines))
+    skip = 1 if header else len(list(takewhile(_is_comment, lines)))
     body = [line for line in lines[skip:] if line.strip()]
-    runs = [_run(line) for line in body]
+    runs = [_trailing_numbers(line) for line in body]
     if 2 * sum(map(bool, runs)) <= len(body):
         return None
     fields = [line.split() for line in body]
-    tabbed = all(b"\t" in line.rstrip() for line in body)
+    is_tabbed = all(b"\t" in line.rstrip() for line in body)
     all_numbers = runs == list(map(len, fields))
     if header:
-        keyed = not (all_numbers and 2 * runs.count(header[1]) > len(runs))
-        return TextLayout(header[1], header[0], skip, keyed, "\t" if tabbed and keyed else " ")
+        rows, dimensions = header
+        keyed = not (all_numbers and 2 * runs.count(dimensions) > len(runs))
+        return TextLayout(dimensions, rows, skip, keyed, "\t" if is_tabbed and keyed else " ")
 
-    keyed = not (all_numbers and any(not row[0].isdigit() for row in fields))
-    widths = [min(run, len(row) - keyed) for run, row in zip(runs, fields, strict=True)]
-    if tabbed and keyed:
-        widths = [_run(line.partition(b"\t")[2]) for line in body]
-        if min(widths) < max(len(line.partition(b"\t")[2].split()) for line in body):
+    keyed = not all_numbers or all(row[0].isdigit() for row in fields)
+    if keyed and is_tabbed:
+        after_keys = [line.partition(b"\t")[2] for line in body]
+        widths = list(map(_trailing_numbers, after_keys))
+        if min(widths) < max(len(rest.split()) for rest in after_keys):
             return None  # a table, whose reader knows more ways to write a number
-    dimensions = max(sorted(set(widths)), key=Counter(widths).__getitem__)
-    if dimensions < 2 or not runs[0] or (tabbed and _numbers_columns(body)):
+    elif keyed:
+        widths = [min(run, len(row) - 1) for run, row in zip(runs, fields, strict=True)]
+    else:
+        widths = runs
+    dimensions = min(multimode(widths))
+    if dimensions < 2 or not runs[0] or (is_tabbed and _numbers_columns(body)):
         return None
-    return TextLayout(dimensions, None, skip, keyed, "\t" if tabbed and keyed else " ")
+    return TextLayout(dimensions, None, skip, keyed, "\t" if is_tabbed and keyed else " ")
 
 
-def _run(line: bytes) -> int:
+def _is_comment(line: bytes) -> bool:
+    """`#` may also be a word, with its vector."""
+    return line.startswith(b"#") and _trailing_numbers(line) < 2
+
+
+def _trailing_numbers(line: bytes) -> int:
     """How many numbers a line ends in."""
     return sum(1 for _ in takewhile(NUMBER.fullmatch, reversed(line.split())))
 

@@ -4,30 +4,21 @@ import numpy as np
 import polars as pl
 
 from lexspace.arrays import Floats, Ints
-from lexspace.errors import LexspaceError, examples
+from lexspace.errors import LexspaceError, examples, first_line
 from lexspace.inputs.tables.formulas import unescaped
 from lexspace.inputs.tables.header import ENTITY_NAMES, WORD_NAMES
+from lexspace.inputs.tables.reading import POLARS_ERRORS
 from lexspace.inputs.tables.table import Table
 from lexspace.space.matrices import LazyRows
 
 
 def as_triples(table: Table) -> pl.DataFrame | None:
     """Word, context and count, if the table is two columns of words and one of numbers."""
-    columns = table.data_columns
-    if (
-        len(columns) != 3
-        or table.named({"attribute"})
-        or any(table.cells[column].dtype.is_nested() for column in columns)
-    ):
+    roles = _triple_columns(table)
+    if roles is None:
         return None
-    contexts = table.named({"context", "contexts"})
-    if len(words := table.text_columns) != 2:
-        counts = table.named({"count", "freq", "frequency"})
-        words = [column for column in columns if column not in counts] if contexts and len(counts) == 1 else []
-    if len(words) != 2:
-        return None
-    word, context = reversed(words) if words[:1] == contexts else words
-    count = table.numbers(next(column for column in columns if column not in words), required=True)
+    word, context, counts = roles
+    count = table.numbers(counts, required=True)
     triples = pl.DataFrame(
         {"word": unescaped(table.text(word)), "context": unescaped(table.text(context)), "count": count}
     )
@@ -37,12 +28,32 @@ def as_triples(table: Table) -> pl.DataFrame | None:
     return triples
 
 
+def _triple_columns(table: Table) -> tuple[str, str, str] | None:
+    columns = table.data_columns
+    if len(columns) != 3 or table.named({"attribute"}):  # the latter is a long table of entities
+        return None
+    if any(table.cells[column].dtype.is_nested() for column in columns):
+        return None
+    named_contexts = table.named({"context", "contexts"})
+    named_counts = table.named({"count", "freq", "frequency"})
+    words = table.text_columns
+    if len(words) != 2 and named_contexts and len(named_counts) == 1:  # words or contexts that are numbers
+        words = [column for column in columns if column not in named_counts]
+    if len(words) != 2:
+        return None
+    word, context = words
+    if named_contexts == [word]:
+        word, context = context, word
+    return word, context, next(column for column in columns if column not in words)
+
+
 def vector_columns(table: Table) -> tuple[str | None, list[str]]:
     """The column of names, if any, and the columns that hold the vectors."""
     textual = table.text_columns
     named = table.named(WORD_NAMES | ENTITY_NAMES | {"key"})
     index = [column for column in table.cells.columns if column not in table.data_columns]
-    key = next(iter(named or textual or index or _ids(table)), None)
+    candidates = named or textual or index or _ids(table)
+    key = candidates[0] if candidates else None
     lists = [column for column, dtype in table.cells.schema.items() if _holds_vectors(dtype)]
     columns = lists or [column for column in table.data_columns if column != key]
     if len(lists) > 1:
@@ -106,8 +117,8 @@ def scan_vectors(scan: pl.LazyFrame, sample: Table) -> tuple[pl.Series | None, L
 def collect(scan: pl.LazyFrame, name: object) -> pl.DataFrame:
     try:
         return scan.collect(engine="streaming")
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-        raise LexspaceError(f"{name} is truncated or damaged: {str(error).splitlines()[0]}") from None
+    except (*POLARS_ERRORS, OSError) as error:
+        raise LexspaceError(f"{name} is truncated or damaged: {first_line(error)}") from None
 
 
 def _dimensions(cells: pl.DataFrame) -> int:

@@ -85,18 +85,18 @@ def _index(chunk: bytes, layout: TextLayout, path: Path, line: int) -> tuple[pl.
     kept = np.ones(len(stops), bool)
     for at in np.flatnonzero(counts != layout.dimensions).tolist():
         text = chunk[starts[at] : stops[at]]
-        first_stop, extra = key_stops[at] - starts[at], counts[at] - layout.dimensions
-        if not text.strip() or (layout.separator == "," and text.rstrip().endswith(b",,") and not counts[at]):
+        is_empty_csv_row = layout.separator == "," and text.rstrip().endswith(b",,") and not counts[at]
+        if not text.strip() or is_empty_csv_row:
             kept[at] = False
-        elif (
-            extra > 0 and layout.keyed and layout.separator == " " and (length := _spaced_key(text, first_stop, extra))
-        ):
-            key_stops[at] = starts[at] + length
-        else:
+            continue
+        extra = counts[at] - layout.dimensions
+        may_have_spaces = extra > 0 and layout.keyed and layout.separator == " "
+        length = _spaced_key(text, key_stops[at] - starts[at], extra) if may_have_spaces else 0
+        if not length:
             cause = f"{counts[at]:,} numbers, where a row has {layout.dimensions:,}"
-            raise at_line(
-                path, line + at, f"{cause}. Fix or remove the line; if it is the last, the file is truncated."
-            )
+            fix = "Fix or remove the line; if it is the last, the file is truncated."
+            raise at_line(path, line + at, f"{cause}. {fix}")
+        key_stops[at] = starts[at] + length
 
     starts, key_stops = starts[kept], key_stops[kept]
     letters = data[ranges(starts, key_stops + 1)]

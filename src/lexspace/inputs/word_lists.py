@@ -99,8 +99,9 @@ def _note_what_is_not_a_word(table: Table, words: str, classes: str | None) -> N
         note(f"{table.name}: took {examples(filter(None, table.header))} for the header.")
     unused = [column for column in table.text_columns if column not in (words, classes)]
     if unused:
-        firsts = examples(table.text(column).drop_nulls()[0] for column in unused)
-        note(f"{table.name}: took the words from column {words!r}, and did not use those that begin {firsts}.")
+        shown = (column if table.header else table.text(column).drop_nulls()[0] for column in unused)
+        which = "the columns" if table.header else "the columns that begin"
+        note(f"{table.name}: took the words from column {words!r}, and did not use {which} {examples(shown)}.")
 
 
 def _word_list(table: Table, word_column: str, class_column: str | None) -> WordList:

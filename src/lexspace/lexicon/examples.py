@@ -1,77 +1,88 @@
 """A short, readable sentence for each of a word's collocations."""
 
 import re
-from collections.abc import Iterator
-from itertools import groupby
 from math import inf
 
 import numpy as np
 import polars as pl
 
+from lexspace.arrays import Ints
 from lexspace.lexicon.quoting import QUOTE, quote
 from lexspace.space.counted import CountSpace
-from lexspace.space.text import TextPart
+from lexspace.space.text import StoredText, TextPart
 
 _CANDIDATES = 60  # the first occurrences, of which the few of best length are read
 _READ = 3
 _IDEAL_TOKENS = 12
 _CLUTTER = re.compile(r"[\d()\[\]{}<>|/\\=*\"“”:;]|(?<=\s)[A-Z]")
+# Costs are in tokens between the word and its collocate.
+_CLUTTER_COST = 2
+_FRAGMENT_COST = 10
+_RELATION_SHIFT = 32  # a key holds a relation above a collocate
 
 
 def examples(space: CountSpace, word: int, table: pl.DataFrame) -> pl.Series:
     """One quotation for each row of a table of collocates; null where there is none."""
     costs = [inf] * table.height
     quotes: list[dict[str, object] | None] = [None] * table.height
-    for row, cost, part, sentence, target, end in _shortlist(space, word, table):
-        text = "".join(part.spelt(sentence)[1]).strip()
-        whole = not text[:1].islower() and text[-1:] in ".!?。"
-        cost += 2 * len(_CLUTTER.findall(text)) + 10 * (not whole)
-        if cost < costs[row]:
-            costs[row], quotes[row] = cost, quote(space, part, sentence, target, end)._asdict()
+    if space.text is None or not table["count"].sum():
+        return pl.Series("example", quotes, QUOTE)
+    candidates = _candidates(space.text, word, table).sort("cost", maintain_order=True)
+    shortlist = candidates.filter(pl.int_range(pl.len()).over("row") < _READ)
+    # Part by part, so that each is opened once and few are open together.
+    for own in shortlist.sort("segment", "target", maintain_order=True).partition_by("segment"):
+        part = space.text.part(own["part"][0])
+        for row, cost, sentence, target, end in own.select("row", "cost", "sentence", "target", "end").iter_rows():
+            cost += _cost_of_wording("".join(part.spelt(sentence)[1]).strip())
+            if cost < costs[row]:
+                costs[row] = cost
+                quotes[row] = quote(space, part, sentence, target, end)._asdict()
     return pl.Series("example", quotes, QUOTE)
 
 
-def _shortlist(space: CountSpace, word: int, table: pl.DataFrame) -> Iterator[tuple[int, int, TextPart, int, int, int]]:
-    """Part by part, so that each is opened once and few are open together."""
+def _cost_of_wording(text: str) -> int:
+    is_fragment = text[:1].islower() or text[-1:] not in ".!?。"
+    return _CLUTTER_COST * len(_CLUTTER.findall(text)) + (_FRAGMENT_COST if is_fragment else 0)
+
+
+def _candidates(text: StoredText, word: int, table: pl.DataFrame) -> pl.DataFrame:
+    """The first occurrences of each row's collocation: row, cost, segment, part, sentence, target and end."""
     wanted = table.with_row_index("row").filter(pl.col("count") > 0).explode("words")
-    if space.text is None or wanted.is_empty():
-        return
-    keys = wanted["relation"].to_numpy() << 32 | wanted["words"].to_numpy()
+    keys = wanted["relation"].to_numpy() << _RELATION_SHIFT | wanted["words"].to_numpy()
     order = np.argsort(keys)
-    keys, key_rows = keys[order], wanted["row"].to_numpy()[order].astype(np.int64)
+    keys, row_of_key = keys[order], wanted["row"].to_numpy()[order].astype(np.int64)
     lacking = np.minimum(table["count"].fill_null(0).to_numpy(), _CANDIDATES)
 
-    parts: list[int] = []
     found = []
-    for part, first, stop in space.text.segments():
-        arcs = part.occurrences(word, first, stop, np.unique(keys[lacking[key_rows] > 0] >> 32))
-        own = arcs.relations << 32 | arcs.collocates
-        at = np.minimum(np.searchsorted(keys, own), len(keys) - 1)
-        hits = np.flatnonzero((keys[at] == own) & (lacking[key_rows[at]] > 0))
+    for segment, (part, first, stop) in enumerate(text.segments()):
+        relations = np.unique(keys[lacking[row_of_key] > 0] >> _RELATION_SHIFT)
+        arcs = part.occurrences(word, first, stop, relations)
+        arc_keys = arcs.relations << _RELATION_SHIFT | arcs.collocates
+        nearest = np.minimum(np.searchsorted(keys, arc_keys), len(keys) - 1)
+        rows = row_of_key[nearest]
+        hits = np.flatnonzero((keys[nearest] == arc_keys) & (lacking[rows] > 0))
         if not len(hits):
             continue
-        hits = hits[_places(key_rows[at[hits]]) < lacking[key_rows[at[hits]]]]
-        rows, targets, ends = key_rows[at[hits]], arcs.targets[hits], arcs.ends[hits]
+        hits = hits[_places_in_group(rows[hits]) < lacking[rows[hits]]]
+        rows, targets, ends = rows[hits], arcs.targets[hits], arcs.ends[hits]
         sentences = part.sentence_of(targets)
-        excess = part.sentences[sentences + 1] - part.sentences[sentences] - _IDEAL_TOKENS
-        costs = np.maximum(excess, -2 * excess) // 2 + np.abs(targets - ends)
-        found.append(np.stack([rows, costs, np.full(len(rows), len(parts)), sentences, targets, ends], axis=1))
-        parts.append(part.number)
+        costs = _cost_of_length(part, sentences) + np.abs(targets - ends)
+        found.append(np.column_stack(np.broadcast_arrays(rows, costs, segment, part.number, sentences, targets, ends)))
         lacking = lacking - np.bincount(rows, minlength=len(lacking))
         if not lacking.any():
             break
-
-    candidates = np.concatenate(found)
-    candidates = candidates[np.argsort(candidates[:, 1], kind="stable")]
-    candidates = candidates[_places(candidates[:, 0]) < _READ]
-    candidates = candidates[np.lexsort((candidates[:, 4], candidates[:, 2]))]
-    for number, own_candidates in groupby(candidates.tolist(), key=lambda candidate: parts[candidate[2]]):
-        part = space.text.part(number)
-        for row, cost, _, sentence, target, end in own_candidates:
-            yield row, cost, part, sentence, target, end
+    return pl.DataFrame(
+        np.concatenate(found), ["row", "cost", "segment", "part", "sentence", "target", "end"], orient="row"
+    )
 
 
-def _places(groups: np.ndarray) -> np.ndarray:
+def _cost_of_length(part: TextPart, sentences: Ints) -> Ints:
+    """A token too few costs twice what one too many does."""
+    excess = part.sentences[sentences + 1] - part.sentences[sentences] - _IDEAL_TOKENS
+    return np.where(excess > 0, excess // 2, -excess)
+
+
+def _places_in_group(groups: Ints) -> Ints:
     """How many of its group come before each member."""
     order = np.argsort(groups, kind="stable")
     places = np.empty(len(groups), np.int64)

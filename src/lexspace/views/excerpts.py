@@ -77,7 +77,7 @@ def _start(text: str, width: int) -> str:
     kept = set_cell_size(text[: 4 * width], width).rstrip(" ")
     if text[len(kept) : len(kept) + 1] == " " or " " not in text[: width + 20]:
         return kept
-    return kept.rpartition(" ")[0] or " " * kept.startswith(" ")
+    return kept.rpartition(" ")[0] or (" " if kept.startswith(" ") else "")
 
 
 def _end(text: str, width: int) -> str:

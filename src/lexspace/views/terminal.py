@@ -82,7 +82,8 @@ class Terminal:
         bodies = [[[self._spans(row[at]) for at in shown] for row in islice(t.rows, t.brief)] for t in tables]
         widths = self._widths(columns, header + [row for body in bodies for row in body])
         for table, body in zip(tables, bodies, strict=True):
-            lines = self._title(table.title) + self._rows(columns, widths, header * (table is tables[0]) + body)
+            rows = header + body if table is tables[0] else body
+            lines = self._title(table.title) + self._rows(columns, widths, rows)
             if (more := (table.size or 0) - len(body)) > 0:
                 lines.append([Span(f"  … and {more:,} more", "quiet")])
             yield lines + self._wrapped(Span(table.caption, "quiet"), indent=_GAP)
@@ -150,7 +151,7 @@ def _padded(line: Line, width: int, right: bool = False) -> Line:
     return [padding, *line] if right else [*line, padding]
 
 
-def _inked(word: Line) -> int:
+def _width_without_spaces(word: Line) -> int:
     return width_of(part for part in word if part.text[:1] != " ")
 
 
@@ -174,8 +175,8 @@ def _wrap(text: Line, width: int) -> list[Line]:
     lines: list[Line] = [[]]
     used = 0
     for word in words:
-        for unit in [word] if _inked(word) <= width else [[part] for part in word]:
-            if used and _inked(unit) and used + _inked(unit) > width:
+        for unit in [word] if _width_without_spaces(word) <= width else [[part] for part in word]:
+            if used and _width_without_spaces(unit) and used + _width_without_spaces(unit) > width:
                 lines.append([])
                 used = 0
             lines[-1] += unit

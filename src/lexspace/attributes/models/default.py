@@ -9,6 +9,7 @@ from lexspace.attributes.models.logistic import fit_logistic, sigmoid
 from lexspace.attributes.models.positions import Places
 from lexspace.attributes.models.ranks import NormalScores
 from lexspace.attributes.models.ridge import fit_ridge
+from lexspace.blas import in_parallel
 
 _FOLDS = 5
 _AXES = 3  # of a position, as a point on the sphere; they are the last targets
@@ -100,7 +101,8 @@ class DefaultModel:
 def _fit_classifiers(features: Floats, flags: Floats, seed: int) -> list[tuple[Floats, Floats]]:
     """Weights and biases for each fold, whose own rows say when to stop."""
     folds = np.random.default_rng(seed).permutation(len(features)) % _FOLDS
-    return [
-        fit_logistic(features, flags, np.flatnonzero(folds != fold), np.flatnonzero(folds == fold), seed)
-        for fold in np.unique(folds)
-    ]
+
+    def fit(fold: int) -> tuple[Floats, Floats]:
+        return fit_logistic(features, flags, np.flatnonzero(folds != fold), np.flatnonzero(folds == fold), seed)
+
+    return in_parallel(fit, np.unique(folds).tolist())

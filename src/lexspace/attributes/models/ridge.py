@@ -8,7 +8,7 @@ from scipy.linalg import eigh
 
 from lexspace.arrays import Bools, Floats, Ints
 from lexspace.attributes.models.gaps import alike_columns, known_mean
-from lexspace.blas import product, row_products
+from lexspace.blas import in_parallel, product, row_products
 
 EXACT_ROWS = 1200
 """Up to this many rows, leave-one-out is exact. Past it, the cost is linear in the rows."""
@@ -92,13 +92,14 @@ def _centred(features: Floats, centre: Floats) -> tuple[Floats, float]:
 def _by_kernel(features: Floats, targets: Floats, known: Bools, penalties: Floats, unit: float) -> _Solution:
     """Exact leave-one-out, from one decomposition for all attributes and penalties."""
     features = features.astype(float)
-    spectrum, basis = np.linalg.eigh(features @ features.T / unit)
-    inverses = (basis / (spectrum + _FEW_PENALTIES[:, None, None])) @ basis.T
+    spectrum, basis = np.linalg.eigh(row_products(features) / unit)
+    inverses = np.stack([row_products(basis / np.sqrt(spectrum + penalty)) for penalty in _FEW_PENALTIES])
     diagonals = np.einsum("pii->pi", inverses)
-    all_duals = inverses @ targets
+    all_duals = np.stack([product(inverse, targets) for inverse in inverses])
     steps = np.log(_FEW_PENALTIES)
     duals, errors = np.zeros(targets.shape), np.zeros(targets.shape)
-    for columns in alike_columns(known):
+
+    def solve(columns: Ints) -> None:
         # Taking rows out of a kernel changes its inverse by a Schur complement.
         gaps = np.flatnonzero(~known[:, columns[0]])
         across = inverses[:, gaps]
@@ -114,8 +115,11 @@ def _by_kernel(features: Floats, targets: Floats, known: Bools, penalties: Float
         else:
             place = np.interp(np.log(penalties[columns]), steps, np.arange(len(steps)))
             blend = np.maximum(1 - np.abs(np.arange(len(steps))[:, None] - place), 0)
-        duals[:, columns], errors[:, columns] = (np.einsum("pic,pc->ic", each, blend) for each in (dual, error))
-    return features.T @ duals / unit, errors, penalties
+        duals[:, columns] = np.einsum("pic,pc->ic", dual, blend)
+        errors[:, columns] = np.einsum("pic,pc->ic", error, blend)
+
+    in_parallel(solve, alike_columns(known))
+    return product(features.T, duals) / unit, errors, penalties
 
 
 def _blend(losses: Floats, rows: int) -> Floats:

@@ -118,7 +118,7 @@ def _groups(groups: pl.DataFrame) -> Iterator[Block]:
     columns = [Column("group"), *say.numbers("default", "dist2ref", "baseline", "supported", "coverage")]
     for part in groups.partition_by("measure"):
         title = f"Groups of {part['kind'][0]} attributes, by {_MEASURES[part['measure'][0]]}"
-        caption = "! marks a group on which the model is worse than the baseline." * bool(part["worse"].any())
+        caption = "! marks a group on which the model is worse than the baseline." if part["worse"].any() else ""
         brief = _BRIEF if (part["size"] > 1).any() else 0  # or it only repeats the attributes
         yield TableBlock(title, columns, map(cells, part.iter_rows(named=True)), part.height, brief, caption)
         yield from _against_baseline(part)
