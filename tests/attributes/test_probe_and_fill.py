@@ -213,3 +213,14 @@ def test_a_table_without_gaps_comes_back_as_it_was(world):
     result = fill_table(SPACE, world)
     assert result.cells.is_empty()
     assert_frame_equal(result.table.drop("predicted"), world)
+
+
+def test_longitudes_are_not_averaged_across_the_date_line():
+    random = np.random.default_rng(0)
+    region = np.arange(SIZE) % 3
+    longitude = (np.array([180, 20, 100])[region] + random.normal(0, 8, SIZE) + 180) % 360 - 180
+    columns = {"region": np.array(["Pacific", "Europe", "Asia"])[region], "latitude": random.normal(0, 20, SIZE)}
+    table = pl.DataFrame({"name": NAMES, **columns, "longitude": longitude})
+    cells = fill_table(blank(table, range(0, 90, 3), "longitude")).cells
+    assert cells.height == 30 and cells["number"].abs().is_between(170, 180).all()
+    assert (cells["high"] - cells["low"]).is_between(5, 40).all()

@@ -13,10 +13,12 @@ from lexspace.attributes.evidence import Evidence
 from lexspace.attributes.filling.decisions import Decision, abstentions, decide
 from lexspace.attributes.filling.frames import like_given
 from lexspace.attributes.filling.imputation import Imputation, impute
+from lexspace.attributes.filling.longitudes import better_cut
 from lexspace.attributes.filling.writeback import earlier_predictions, filled_table
 from lexspace.attributes.matching import Matched, match_entities
 from lexspace.attributes.models.gaps import known_median
 from lexspace.attributes.models.series import find_series
+from lexspace.attributes.probing.geography import find_position
 from lexspace.blas import reproducible
 from lexspace.errors import LexspaceError, check_seed
 from lexspace.inputs.entities.layouts import TableLayout, find_table_layout
@@ -178,7 +180,19 @@ def _impute(entities: Entities, matched: Matched | None, seed: int) -> Imputatio
     series = find_series(entities.attributes, entities.binary)
     vectors = matched.vectors if matched else np.zeros((0, 0))
     rows = matched.rows if matched else np.zeros(0, int)
-    return impute(entities.values, entities.binary, columns, series, vectors, rows, seed)
+    position = find_position(entities)
+    cut = better_cut(entities.values[:, position[1]]) if position else None
+    if position is None or cut is None:
+        return impute(entities.values, entities.binary, columns, series, vectors, rows, seed)
+
+    longitude = position[1]
+    values = entities.values.copy()
+    values[:, longitude] = cut.unwrap(values[:, longitude])
+    imputed = impute(values, entities.binary, columns, series, vectors, rows, seed)
+    excess = cut.excess(imputed.value[:, longitude])
+    for figures in (imputed.value, imputed.low, imputed.high):  # so an interval may reach past the date line
+        figures[:, longitude] -= excess
+    return imputed
 
 
 def _explained(
