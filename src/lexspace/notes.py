@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
 from functools import wraps
+from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
 from lexspace.progress import log
@@ -13,6 +14,7 @@ Parameters = ParamSpec("Parameters")
 Answer = TypeVar("Answer")
 
 _open_lists: ContextVar[tuple[list[str], ...]] = ContextVar("notes", default=())
+_files_read: ContextVar[set[Path] | None] = ContextVar("files_read", default=None)
 
 
 def note(text: str) -> None:
@@ -29,6 +31,13 @@ def warn(text: str) -> None:
     note(text)
 
 
+def record_input(path: Path) -> None:
+    """The answer that is being made must never be saved over this file."""
+    files = _files_read.get()
+    if files is not None:
+        files.add(path.absolute())
+
+
 @contextmanager
 def collecting() -> Iterator[list[str]]:
     """Gather the notes that are made during a block. An enclosing block gets them too."""
@@ -41,12 +50,17 @@ def collecting() -> Iterator[list[str]]:
 
 
 def with_notes(function: Callable[Parameters, Answer]) -> Callable[Parameters, Answer]:
-    """Give a call's result the notes that were made during it."""
+    """Give a call's result the notes that were made during it, and the files that were read."""
 
     @wraps(function)
     def noting(*arguments: Parameters.args, **keywords: Parameters.kwargs) -> Answer:
-        with collecting() as notes:
-            result: Any = function(*arguments, **keywords)
-        return cast(Answer, replace(result, notes=notes))
+        files: set[Path] = set()
+        token = _files_read.set(files)
+        try:
+            with collecting() as notes:
+                result: Any = function(*arguments, **keywords)
+        finally:
+            _files_read.reset(token)
+        return cast(Answer, replace(result, notes=notes, inputs=sorted(files)))
 
     return noting

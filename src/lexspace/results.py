@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass, field, fields
+from pathlib import Path
 from typing import Any, ClassVar
 
 
@@ -14,6 +15,8 @@ class Result:
 
     notes: list[str] = field(default_factory=list, kw_only=True)
     """What was skipped, how a file was read, and any method that changed with the size of the input."""
+    inputs: list[Path] = field(default_factory=list, kw_only=True, repr=False)
+    """The files that it was made from, which `save` will not replace."""
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the result to a file, whose extension chooses what is written.
@@ -52,7 +55,7 @@ class Result:
 
     def json_fields(self) -> dict[str, Any]:
         """The fields, in the shape that JSON gives them."""
-        values = {own.name: getattr(self, own.name) for own in fields(self) if own.name != "notes"}
+        values = {own.name: getattr(self, own.name) for own in fields(self) if own.name not in ("notes", "inputs")}
         return values | {"notes": self.notes}
 
     def _repr_html_(self) -> str:

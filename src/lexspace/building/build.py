@@ -31,7 +31,7 @@ from lexspace.inputs.documents.given import paths_or_texts
 from lexspace.inputs.entities.roles import read_names
 from lexspace.inputs.files import PathLike
 from lexspace.inputs.stamps import unchanged
-from lexspace.notes import collecting, warn
+from lexspace.notes import collecting, note, warn
 from lexspace.progress import log, progress
 from lexspace.space.counted import CountSpace
 from lexspace.space.relations import Relation
@@ -110,9 +110,10 @@ def build(
     place.check([*given, targets, names, contexts])
     with collecting() as notes:
         wanted = None if targets is None else read_names(targets)
+        listed = [] if names is None else read_names(names)
         settings = Settings(
             definitions=read_definitions(contexts),
-            names=NameList([] if names is None else read_names(names)),
+            names=NameList(listed),
             where=read_conditions(where),
             sentences=sentences,
             skip_bad=skip_bad,
@@ -147,6 +148,8 @@ def build(
 
         space = CountSpace.stored(output)
         _report_missing(space, wanted or [])
+        if absent := [name for name in listed if not space.has_token(name)]:
+            note(f"{len(absent):,} of the names do not occur in this corpus: {examples(absent)}.")
     space.build_notes = notes
     return space
 

@@ -34,15 +34,21 @@ _WORTH_A_POOL = 250_000  # bytes of text; less is parsed sooner than workers sta
 
 @dataclass(frozen=True, eq=False)
 class Parsed(Result):
-    """What `parse` wrote."""
+    """What `parse` wrote.
+
+    Attributes
+    ----------
+    files
+        The CoNLL-U files, in corpus order.
+    reused
+        How many of them an earlier run had finished.
+    """
 
     tokens: int
     sentences: int
     documents: int
     files: list[Path]
-    """The CoNLL-U files, in corpus order."""
     reused: int
-    """How many of them an earlier run had finished."""
 
 
 @dataclass(frozen=True)

@@ -29,19 +29,28 @@ _FAMILY_NAMES = {"paths": "dependency", "window": "window", "patterns": "pattern
 
 @dataclass(frozen=True, eq=False)
 class Ablation(Result):
+    """Purity under each variant of a space.
+
+    Attributes
+    ----------
+    rows
+        study ("spaces", "alone", "without", "greedy", "held-out greedy", "mapping", "path values" or "cut-offs"),
+        contexts, weight, variant (what sets the row apart), purity (the mean over seeds), spread (their standard
+        deviation), dimensions, coverage, and difference, low, high and significant: the purity less that of
+        `reference`, with its 95% paired bootstrap interval. Held-out rows are set against the held-out row of all
+        contexts.
+    """
+
     main_table = "rows"
 
     rows: pl.DataFrame
-    """study ("spaces", "alone", "without", "greedy", "held-out greedy", "mapping", "path values" or "cut-offs"),
-    contexts, weight, variant (what sets the row apart), purity (the mean over seeds), spread (their standard
-    deviation), dimensions, coverage, and difference, low, high and significant: the purity less that of `reference`,
-    with its 95% paired bootstrap interval. Held-out rows are set against the held-out row of all contexts."""
     reference: str
     words: int
     classes: int
     seeds: int
     missing: list[str]
     hints: list[str]
+    approximate: dict[str, str]
 
 
 @with_notes
@@ -115,8 +124,16 @@ def ablate(
         else:
             hints.append("Selection on held-out classes needs four classes or more, so it is left out.")
 
-    reference_name = f"{table.base_name}, {base.weight}"
-    return Ablation(table.frame(), reference_name, len(names), len(set(classes)), seeds, trials.missing, hints)
+    return Ablation(
+        rows=table.frame(),
+        reference=f"{table.base_name}, {base.weight}",
+        words=len(names),
+        classes=len(set(classes)),
+        seeds=seeds,
+        missing=trials.missing,
+        hints=hints,
+        approximate=trials.approximate,
+    )
 
 
 class _ResultTable:

@@ -30,25 +30,36 @@ _NAMED_BY = 3
 
 @dataclass(frozen=True, eq=False)
 class Classes(Result):
+    """Words in classes, with the contexts behind each.
+
+    Attributes
+    ----------
+    clusters
+        Tightest first: cluster (from 1), name (its most central words), size, isim, esim, words (most central first),
+        descriptive and discriminating (lists of context, share, members: how many have it, and words: which do), x and
+        y (a map, from 0 to 1); with known classes also class (the commonest), purity, entropy and misplaced.
+    words
+        In the order given: word, cluster, centrality (cosine with its centroid), runner_up (the next nearest cluster);
+        with known classes also class and misplaced.
+    tree
+        The bisections in their order: the cluster `parent` was split, and `child` came off it.
+    explained
+        False for dense vectors, whose dimensions have no names.
+    purity
+        Over all words: one without a vector counts as wrong.
+    """
+
     main_table = "words"
 
     clusters: pl.DataFrame
-    """Tightest first: cluster (from 1), name (its most central words), size, isim, esim, words (most central first),
-    descriptive and discriminating (lists of context, share, members: how many have it, and words: which do), x and y
-    (a map, from 0 to 1); with known classes also class (the commonest), purity, entropy and misplaced."""
     words: pl.DataFrame
-    """In the order given: word, cluster, centrality (cosine with its centroid), runner_up (the next nearest
-    cluster); with known classes also class and misplaced."""
     tree: pl.DataFrame
-    """The bisections in their order: the cluster `parent` was split, and `child` came off it."""
     missing: list[str]
     approximate: dict[str, str]
     i2: float
     chose_k: bool
     explained: bool
-    """False for dense vectors, whose dimensions have no names."""
     purity: float | None = None
-    """Over all words: one without a vector counts as wrong."""
     purity_found: float | None = None
     entropy: float | None = None
 

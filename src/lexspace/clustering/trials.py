@@ -14,6 +14,7 @@ from lexspace.clustering.scores import in_majority
 from lexspace.errors import LexspaceError, examples
 from lexspace.space.cells import Cells
 from lexspace.space.counted import CountSpace
+from lexspace.space.lookup import approximations
 from lexspace.space.recipe import Recipe
 from lexspace.space.relations import FAMILIES
 from lexspace.space.weights import WEIGHTS, Contingency
@@ -48,6 +49,7 @@ class Experiments:
         self.classes = np.unique(classes, return_inverse=True)[1]
         matches = space.lookup(words)
         self.missing = [word for word, match in zip(words, matches, strict=True) if not match]
+        self.approximate = approximations(match for match in matches if match)
         if len(words) - len(self.missing) < 2:
             raise LexspaceError(f"{space.name} has too few of these words. It lacks {examples(self.missing)}.")
         self._words = np.array([match.entries[0].row if match else -1 for match in matches])

@@ -10,7 +10,7 @@ from lexspace.corpus.layout import CONLLU, LEMPOS, LONGEST_LINE, UNUSED, ColumnL
 from lexspace.corpus.pieces import AnnotatedFile
 from lexspace.corpus.tags import POS_OF_TAG
 from lexspace.errors import LexspaceError, at_line
-from lexspace.inputs.decoding import encoding_of
+from lexspace.inputs.decoding import encoding_of, skim
 from lexspace.inputs.files import reading, suffix
 
 _ANNOTATED_SUFFIXES = {".conllu", ".conll", ".conllx", ".conllup", ".vrt", ".vert", ".vertical"}
@@ -42,9 +42,7 @@ def _first_lines(path: Path, encoding: str | None) -> list[str]:
             sample += file.read(2 * LONGEST_LINE)  # a long run of comments
     if b"\r" in sample.rstrip() and b"\t" in sample and b"\n" not in sample:
         raise at_line(path, 1, "the lines end in a carriage return alone. Save the file with LF or CRLF line ends.")
-    # Tabs, digits and tags are the same bytes in any other encoding.
-    is_wide = sample.startswith((b"\xff\xfe", b"\xfe\xff"))
-    lines = sample.decode(encoding or ("utf-16" if is_wide else "utf-8"), "replace").replace("\ufeff", "").split("\n")
+    lines = skim(sample, encoding).split("\n")
     if len(sample) >= _SAMPLE_BYTES and len(lines) > 1:
         lines.pop()  # it is cut short
     return [line.rstrip("\r ") for line in lines]

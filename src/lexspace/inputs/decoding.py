@@ -54,6 +54,15 @@ def encoding_of(path: Path, named: str | None = None, reach: int | None = None) 
         return find_encoding(blocks, path, named)
 
 
+def skim(start: bytes, named: str | None = None) -> str:
+    """A file's first bytes, well enough to tell its format. Tabs, digits and tags are the same in any code page."""
+    if named is None and b"\0" in start:
+        import chardet
+
+        named = chardet.detect(start, include_encodings=_ENCODINGS + _CODE_PAGES)["encoding"]
+    return start.decode(named or "utf-8", "replace").replace("\ufeff", "")
+
+
 def decode(data: bytes, name: object, named: str | None = None) -> str:
     """A whole file's text, with plain line ends and without a byte-order mark."""
     check_plain_text(data[:SIGNATURE_BYTES], name)

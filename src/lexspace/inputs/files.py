@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import IO, Any, TypeAlias
 
 from lexspace.errors import LexspaceError
+from lexspace.notes import record_input
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -57,6 +58,7 @@ def compression(path: PathLike) -> str | None:
 def reading(path: PathLike) -> Iterator[IO[bytes]]:
     """A file's bytes, decompressed. A missing, truncated or damaged file becomes an error that names it."""
     path = Path(path)
+    record_input(path)
     try:
         compressor = compression(path)
         opener = COMPRESSORS[compressor].open if compressor else open

@@ -26,6 +26,15 @@ _CELLS_AT_A_TIME = 1 << 21
 
 @dataclass(frozen=True, eq=False)
 class Changes(Result):
+    """The words whose company differs most between two corpora.
+
+    Attributes
+    ----------
+    words
+        word, pos, change (standard deviations above words of like frequency), difference (0 for the same company, 1 for
+        none in common), q, significant, frequency_a, frequency_b, and the telling contexts typical_a, typical_b.
+    """
+
     main_table = "words"
 
     a: str
@@ -33,8 +42,6 @@ class Changes(Result):
     tested: int
     significant: int
     words: pl.DataFrame
-    """word, pos, change (standard deviations above words of like frequency), difference (0 for the same company, 1 for
-    none in common), q, significant, frequency_a, frequency_b, and the telling contexts typical_a, typical_b."""
 
 
 def changes(spaces: list[CountSpace], chosen: list[Bools], top: int) -> Changes:

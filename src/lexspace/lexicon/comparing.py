@@ -27,6 +27,18 @@ _LEAST_TESTED = 5  # occurrences, over both corpora
 
 @dataclass(frozen=True, eq=False)
 class Comparison(CollocateResult):
+    """A word's collocates in two corpora.
+
+    Attributes
+    ----------
+    by_document
+        Whether the tests allow for collocations that bunch in a few documents. That needs kept sentences.
+    collocates
+        Most significant first: relation, heading, collocate, side ("a" or "b": where it is more typical), score (G²),
+        p, q, significant, log_ratio, and for each corpus count_a, per_million_a, share_a (of the word's contexts) and
+        example_a (as in a sketch).
+    """
+
     word: str
     pos: str | None
     a: str
@@ -36,11 +48,7 @@ class Comparison(CollocateResult):
     tested: int
     significant: int
     by_document: bool
-    """Whether the tests allow for collocations that bunch in a few documents. That needs kept sentences."""
     collocates: pl.DataFrame
-    """Most significant first: relation, heading, collocate, side ("a" or "b": where it is more typical), score (G²),
-    p, q, significant, log_ratio, and for each corpus count_a, per_million_a, share_a (of the word's contexts) and
-    example_a (as in a sketch)."""
     approximate: dict[str, str]
 
 

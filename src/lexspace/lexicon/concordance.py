@@ -27,6 +27,16 @@ _USUAL_LIMIT, _COLLOCATE_LIMIT = 20, 1000
 
 @dataclass(frozen=True, eq=False)
 class Lines(Result):
+    """A word's occurrences in their sentences.
+
+    Attributes
+    ----------
+    total
+        How many there are in all: the count that a sketch shows.
+    lines
+        text, word_spans and collocate_spans (lists of [start, stop] in its characters), document, and relation.
+    """
+
     main_table = "lines"
 
     word: str
@@ -34,10 +44,8 @@ class Lines(Result):
     relation: str | None
     collocate: str | None
     total: int
-    """How many there are in all: the count that a sketch shows."""
     offset: int
     lines: pl.DataFrame
-    """text, word_spans and collocate_spans (lists of [start, stop] in its characters), document, and relation."""
     approximate: dict[str, str]
 
 

@@ -18,15 +18,22 @@ _SIDES = pl.Enum(["word", "both", "other"])
 
 @dataclass(frozen=True, eq=False)
 class Contrast(CollocateResult):
+    """What two words share, and what parts them.
+
+    Attributes
+    ----------
+    collocates
+        relation, heading, collocate, side ("word", "both" or "other"), and count, score and example for each of the two
+        (other_count, …). A score is 0 where its count is. A count that a pruned space does not know is null, and so are
+        its score and the side.
+    """
+
     word: str
     other: str
     pos: str | None
     frequency: int | None
     other_frequency: int | None
     collocates: pl.DataFrame
-    """relation, heading, collocate, side ("word", "both" or "other"), and count, score and example for each of the
-    two (other_count, …). A score is 0 where its count is. A count that a pruned space does not know is null, and so
-    are its score and the side."""
     approximate: dict[str, str]
 
 

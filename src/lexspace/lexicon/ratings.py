@@ -20,14 +20,22 @@ from lexspace.space.recipe import Recipe, choose_recipe
 
 @dataclass(frozen=True, eq=False)
 class Evaluation(Result):
+    """A space's similarities against people's ratings.
+
+    Attributes
+    ----------
+    spearman
+        Over the pairs whose words both have vectors.
+    pairs
+        word1, word2, rating, and similarity, which is null for a pair with a missing word.
+    """
+
     main_table = "pairs"
 
     spearman: float
-    """Over the pairs whose words both have vectors."""
     coverage: float
     missing: list[str]
     pairs: pl.DataFrame
-    """word1, word2, rating, and similarity, which is null for a pair with a missing word."""
     approximate: dict[str, str]
 
 

@@ -18,14 +18,22 @@ from lexspace.space.lookup import approximations
 
 @dataclass(frozen=True, eq=False)
 class Sketch(CollocateResult):
+    """A word's typical collocates.
+
+    Attributes
+    ----------
+    frequency
+        Not known from triples, and then neither is the next.
+    collocates
+        relation, heading (X stands for the word), total (of the relation), collocate, count, per_million, score
+        (logDice), and example: text, word_spans, collocate_spans and document, or null if the space keeps no text.
+    """
+
     word: str
     pos: str | None
     frequency: int | None
-    """Not known from triples, and then neither is the next."""
     per_million: float | None
     collocates: pl.DataFrame
-    """relation, heading (X stands for the word), total (of the relation), collocate, count, per_million, score
-    (logDice), and example: text, word_spans, collocate_spans and document, or null if the space keeps no text."""
     approximate: dict[str, str]
 
 

@@ -11,14 +11,19 @@ from lexspace.results import Result
 
 @dataclass(frozen=True, eq=False)
 class Neighbours(Result):
-    """A word's nearest words. It also reads as a list of (word, similarity) pairs, as gensim's does."""
+    """A word's nearest words. It also reads as a list of (word, similarity) pairs, as gensim's does.
+
+    Attributes
+    ----------
+    neighbours
+        word, similarity; for named contexts also `shared`, the contexts that add most to the similarity.
+    """
 
     main_table = "neighbours"
 
     word: str
     pos: str | None
     neighbours: pl.DataFrame
-    """word, similarity; for named contexts also `shared`, the contexts that add most to the similarity."""
     approximate: dict[str, str]
 
     def __iter__(self) -> Iterator[tuple[str, float]]:
@@ -33,7 +38,13 @@ class Neighbours(Result):
 
 @dataclass(frozen=True, eq=False)
 class Info(Result):
-    """What a space holds, and how it was built. Imported vectors have no tokens or sentences."""
+    """What a space holds, and how it was built. Imported vectors have no tokens or sentences.
+
+    Attributes
+    ----------
+    relations
+        context (the group), relation, count.
+    """
 
     main_table = "relations"
 
@@ -45,4 +56,3 @@ class Info(Result):
     sentences: int | None = None
     details: dict[str, Any] | None = None
     relations: pl.DataFrame | None = None
-    """context (the group), relation, count."""

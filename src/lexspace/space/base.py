@@ -12,7 +12,7 @@ import polars as pl
 
 from lexspace.arrays import Floats, Ints, Matrix
 from lexspace.errors import LexspaceError, UnknownWordError, check_at_least
-from lexspace.notes import note, with_notes
+from lexspace.notes import note, record_input, with_notes
 from lexspace.space.answers import Info, Neighbours
 from lexspace.space.lookup import Match, approximations, fold
 from lexspace.space.recipe import Recipe, choose_recipe
@@ -105,7 +105,7 @@ class Space(ABC):
         63929756
         """
         info = self._info()
-        return replace(info, notes=[*self.notes, *info.notes])
+        return replace(info, notes=[*self.notes, *info.notes], inputs=list(self.files))
 
     @with_notes
     def most_similar(
@@ -187,7 +187,7 @@ class Space(ABC):
         return isinstance(name, str) and self.lookup([name])[0] is not None
 
     def __iter__(self) -> Iterator[str]:
-        """Its words, the commonest first. Of those that are spelt alike, the rarer have their part of speech."""
+        """Its words, each once."""
         return iter(self._keys())
 
     def __len__(self) -> int:
@@ -255,6 +255,8 @@ class Space(ABC):
     def repeat_notes(self) -> None:
         for text in self.notes:
             note(text)
+        for path in self.files:
+            record_input(path)
 
     # What each kind of space supplies besides.
 

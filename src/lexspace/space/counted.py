@@ -16,6 +16,7 @@ from lexspace.space.base import Space
 from lexspace.space.cache import Cache
 from lexspace.space.counts import PRUNED, Counts
 from lexspace.space.lookup import Entry, Match, match_names
+from lexspace.space.lookup import folded as folded_column
 from lexspace.space.neighbours import nearest
 from lexspace.space.recipe import Recipe
 from lexspace.space.storage import Store
@@ -51,6 +52,13 @@ class CountSpace(Space):
     def counted(self, purpose: str) -> "CountSpace":
         return self
 
+    def __iter__(self) -> Iterator[str]:
+        """Words that are spelt alike all have their part of speech, so that each means the same in any list."""
+        vocabulary, words = self.counts.vocabulary, self.counts.words_by_frequency()
+        spellings = vocabulary.spell(words)
+        has_namesake = pl.select(folded_column(pl.lit(spellings)).is_duplicated()).to_series()
+        return iter(vocabulary.keys(words).zip_with(has_namesake, spellings))
+
     def current(self) -> "CountSpace":
         if self.store is None or self.store.is_current():
             return self
@@ -64,6 +72,9 @@ class CountSpace(Space):
             hint = " `lines` shows its sentences." if self.has_sentences else ""
             raise UnknownWordError(f"{name!r} is not in {self.name} with any context, though its corpus has it.{hint}")
         return super().find(name)
+
+    def has_token(self, name: str) -> bool:
+        return self._token(name) is not None
 
     def find_token(self, name: str) -> Match:
         """Like `find`, but also for words that have no contexts, such as "the"."""

@@ -19,19 +19,27 @@ class Vectors:
 
     A column means the same in every call on one space with one recipe, so a model that is trained on the vectors of
     one list can be applied to those of another.
+
+    Attributes
+    ----------
+    missing
+        The names that have no vector.
+    matrix
+        What to compare or learn from: dense or sparse, and not always of unit length.
+    named
+        Weights over all the space's contexts, to explain with. None for dense vectors.
+    contexts
+        The names of columns of `named`.
+    counts_in
+        For some rows, and some columns of `named`, the raw counts. None where only the weights are known.
     """
 
     matches: list[Match]
     missing: list[str]
-    """The names that have no vector."""
     matrix: Matrix
-    """What to compare or learn from: dense or sparse, and not always of unit length."""
     named: "csr_array | None" = None
-    """Weights over all the space's contexts, to explain with. None for dense vectors."""
     contexts: Callable[[Ints], list[str]] | None = None
-    """The names of columns of `named`."""
     counts_in: Callable[[Ints, Ints], Floats] | None = None
-    """For some rows, and some columns of `named`, the raw counts. None where only the weights are known."""
 
     @property
     def names(self) -> list[str]:

@@ -13,7 +13,7 @@ from lexspace.views.html import save_report
 
 def save(result: Result, path: PathLike) -> None:
     extension = suffix(Path(path))
-    check_output_file(path, [])
+    check_output_file(path, result.inputs)
     if extension in (".html", ".htm"):
         save_report(result, path)
     elif extension == ".json":

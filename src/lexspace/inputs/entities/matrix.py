@@ -79,7 +79,7 @@ def read_entities(
     _check_options(layout, exclude, kinds, min_count)
     excluded = set(map(same_name, exclude))
     kinds = {same_name(name): kind for name, kind in kinds.items()}
-    reading = _Reading(layout, min_count, filling)
+    reading = _MatrixBuilder(layout, min_count, filling)
     is_excluded = {source: {same_name(source.name), same_name(source.group)} & excluded for source in layout.sources}
     _check_size(layout, sum(len(source.rows) >= min_count for source in layout.sources if not is_excluded[source]))
     for source in layout.sources:
@@ -109,7 +109,7 @@ def labels_of(layout: TableLayout, name: str) -> list[list[str]]:
     return labels
 
 
-class _Reading:
+class _MatrixBuilder:
     """The matrix, while its attributes are added one by one."""
 
     def __init__(self, layout: TableLayout, min_count: int, filling: bool) -> None:

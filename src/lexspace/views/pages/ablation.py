@@ -33,7 +33,7 @@ def ablation(result: "Ablation") -> Page:
     )
     blocks: list[Block] = [
         Note(legend),
-        *say.lookup_notes(result.missing),
+        *say.lookup_notes(result.missing, result.approximate),
         *(Note(hint, True) for hint in result.hints),
     ]
     intervals = [item for title, rows in studies.items() for item in (title, *map(_interval, rows))]
