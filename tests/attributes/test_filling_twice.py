@@ -63,3 +63,19 @@ def test_probe_does_not_score_against_predictions():
     space = lexspace.Space.from_arrays(wide_table()["name"], np.random.default_rng(1).normal(size=(200, 5)))
     given, filled = (lexspace.probe(space, table) for table in (wide_table(), lexspace.fill(wide_table())))
     assert_frame_equal(filled.attributes, given.attributes)
+
+
+@pytest.mark.parametrize("table", [wide_table, long_table])
+def test_an_excluded_column_keeps_its_predictions_and_their_marks(table):
+    first = lexspace.fill(table())
+    second = lexspace.fill(first, exclude=["size"])
+    own = pl.col("attribute") == "size" if "attribute" in first else pl.lit(True)
+    column = "value" if "attribute" in first else "size"
+    cells = pl.col(column), pl.col("predicted").str.contains(column).fill_null(False)
+    assert first.filter(own).select(cells)["predicted"].sum() > 10
+    assert_frame_equal(second.filter(own).select(cells), first.filter(own).select(cells))
+
+
+def test_a_column_whose_name_looks_like_a_formula_keeps_its_marks(tmp_path):
+    first = lexspace.fill_table(wide_table().rename({"size": "-ed"}), output=tmp_path / "once.csv")
+    assert lexspace.fill_table(tmp_path / "once.csv").cells.height == first.cells.height

@@ -12,6 +12,7 @@ from corpus_samples import conllu, stored_counts, themed
 
 import lexspace
 from lexspace import LexspaceError
+from lexspace.building.journal import Journal
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
 
@@ -37,7 +38,7 @@ def start(folder, setup=""):
 
 def finished_shards(folder, at_least):
     deadline = time.monotonic() + 120
-    while len(records := set(folder.glob("s.work/parts/[!.]*/[0-9]*"))) < at_least:
+    while len(records := set(Journal(folder / "s.work/parts/shards.jsonl").entries)) < at_least:
         assert time.monotonic() < deadline
         time.sleep(0.005)
     return records

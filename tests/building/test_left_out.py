@@ -86,7 +86,8 @@ def test_every_file_of_a_folder_is_read_or_listed(tmp_path, caplog):
         (texts / name).write_text('{"text": "Cats purr."}' if name.endswith("json") else "Cats purr.")
     (texts / "empty.txt").touch()
     assert lexspace.parse(texts, tmp_path / "parsed").documents == len(READ) + 2
-    listed = {name.strip(".") for message in caplog.messages for name in message.rpartition(": ")[2].split(", ")}
+    passed_over = [message for message in caplog.messages if message.startswith("Passed over")]
+    listed = {name.strip(".") for message in passed_over for name in message.rpartition(": ")[2].split(", ")}
     assert listed == {str(texts / name) for name in [*ABOUT, ".git", "empty.txt"]}
 
 

@@ -52,7 +52,7 @@ def test_ordinary_forms_give_the_clean_result(tmp_path, request, clean, form, cu
     assert (triples(space), space.info().tokens, space.info().sentences) == clean
 
 
-@pytest.mark.parametrize("encoding", ["latin-1", "utf-16"])
+@pytest.mark.parametrize("encoding", ["latin-1", "utf-16", "utf-16-le", "utf-16-be"])
 def test_another_encoding_is_found_or_named(tmp_path, clean, small_parts, encoding):
     assert triples(build_text(tmp_path, CLEAN.encode(encoding))) == clean[0]
     assert triples(build_text(tmp_path, CLEAN.encode(encoding), encoding=encoding)) == clean[0]

@@ -60,7 +60,9 @@ def test_spaces_without_a_common_context_are_refused(build):
 
 
 def test_what_a_pruned_space_dropped_is_no_difference(build):
-    own = build(conllu(*["zestful/ADJ/2/amod cat/NOUN/0/root"] * 50, *["domestic/ADJ/2/amod cat/NOUN/0/root"] * 9))
-    assert "zestful" not in lexspace.compare("starter", own, "cat", top=999).collocates["collocate"]
+    kept = lexspace.sketch("starter", "cat").collocates.filter(relation="adjective")["collocate"][0]
+    own = build(conllu(*["zestful/ADJ/2/amod cat/NOUN/0/root"] * 50, *[f"{kept}/ADJ/2/amod cat/NOUN/0/root"] * 9))
+    compared = lexspace.compare("starter", own, "cat", top=999).collocates
+    assert kept in compared["collocate"] and "zestful" not in compared["collocate"]
     result = lexspace.compare("starter", own)
     assert result.a == "starter" and "adjective:zestful" not in result.words["typical_b"][0]

@@ -156,3 +156,8 @@ def test_a_space_without_sentences_offers_no_lines(samples, tmp_path):
         response = get(bare, "/sketch?word=cat")
     assert all(verb in response.text for verb in CLASSES["animal"][1])
     assert not links(response, "lines")
+
+
+def test_pasted_words_that_are_dropped_are_named(explorer):
+    page = get(explorer, "/cluster?k=2&words=cat%0Adog%0Aplum%0A%23pear")
+    assert "skipped 1 line" in page.text and "#pear" in page.text
