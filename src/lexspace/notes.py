@@ -1,5 +1,6 @@
 """What an answer says of how it understood the question: what was skipped, and what was done in another way."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -14,6 +15,8 @@ Parameters = ParamSpec("Parameters")
 Answer = TypeVar("Answer")
 
 _open_lists: ContextVar[tuple[list[str], ...]] = ContextVar("notes", default=())
+_alike: ContextVar[defaultdict[str, set[str]] | None] = ContextVar("alike", default=None)
+_MOST_ALIKE = 3
 _files_read: ContextVar[set[Path] | None] = ContextVar("files_read", default=None)
 
 
@@ -24,8 +27,17 @@ def note(text: str) -> None:
             notes.append(text)
 
 
-def warn(text: str) -> None:
-    """A note that the user should also see at once, since it may mean that the input is not as intended."""
+def warn(text: str, rest: str | None = None) -> None:
+    """A note that the user should also see at once, since it may mean that the input is not as intended.
+
+    Where thousands of files may each cause one, `rest` stands for all but the first few.
+    """
+    alike = _alike.get()
+    if rest and alike is not None and text not in alike[rest]:
+        if len(alike[rest]) < _MOST_ALIKE:
+            alike[rest].add(text)
+        else:
+            text = rest
     if not any(text in notes for notes in _open_lists.get()):
         log.warning("%s", text)
     note(text)
@@ -43,9 +55,11 @@ def collecting() -> Iterator[list[str]]:
     """Gather the notes that are made during a block. An enclosing block gets them too."""
     notes: list[str] = []
     token = _open_lists.set((*_open_lists.get(), notes))
+    alike_token = _alike.set(defaultdict(set) if _alike.get() is None else _alike.get())
     try:
         yield notes
     finally:
+        _alike.reset(alike_token)
         _open_lists.reset(token)
 
 

@@ -12,6 +12,7 @@ import pytest
 from text_samples import ENGLISH, GERMAN, prose
 
 from lexspace import LexspaceError
+from lexspace.inputs.documents.collection import text_files
 from lexspace.inputs.documents.given import paths_or_texts
 from lexspace.inputs.documents.paragraphs import LONGEST_PARAGRAPH, paragraphs
 from lexspace.parsing.language_check import check_language
@@ -23,7 +24,7 @@ def read(tmp_path):
     def read(name, data, encoding=None, text_column=None):
         path = tmp_path / name
         path.write_bytes(data.encode() if isinstance(data, str) else data)
-        return list(next(from_files([path], encoding, text_column)))
+        return list(next(from_files(text_files([path], encoding, None, tmp_path), encoding, text_column)))
 
     return read
 
@@ -104,7 +105,7 @@ def test_text_as_users_save_it(read, name, data, encoding):
         ("a.txt", CLEAN, "cp1252", "is UTF-8, not cp1252"),
         ("a.txt", CLEAN, "klingon", "not an encoding"),
         ("a.txt", b"%PDF-1.7\n", None, "PDF"),
-        ("a.docx", b"PK\x03\x04rest", None, "Word"),
+        ("a.docx", b"PK\x03\x04rest", None, "truncated or damaged"),
         ("a.bin", bytes(range(256)), None, "not text"),
         ("a.txt", "<!DOCTYPE html><p>404", None, "web page"),
         ("a.txt.gz", gzip.compress(CLEAN.encode())[:-20], None, "truncated"),

@@ -52,6 +52,7 @@ def build(
     columns: str | None = None,
     model: PathLike = "en_core_web_sm",
     text_column: str | None = None,
+    metadata: Any = None,
     workers: int | None = None,
     memory: str | int | None = None,
     scheduler: Any = None,
@@ -87,6 +88,8 @@ def build(
         The spaCy pipeline that parses raw text.
     text_column
         The column of a table that holds the text.
+    metadata
+        For raw text, a table whose first column names the files, and whose others are their metadata.
     workers
         How many cores to use. By default, all.
     memory
@@ -107,7 +110,7 @@ def build(
     """
     given, texts = paths_or_texts(corpus)
     place = Workplace.of(Path(output))
-    place.check([*given, targets, names, contexts])
+    place.check([*given, targets, names, contexts, metadata])
     with collecting() as notes:
         wanted = None if targets is None else read_names(targets)
         listed = [] if names is None else read_names(names)
@@ -124,6 +127,9 @@ def build(
         sources, raw = sort_files(given, columns, encoding)
         needs_parser = bool(raw) or not given
         origin = {"files": len(sources) + len(raw), "parser": Path(model).name if needs_parser else None}
+        if metadata is not None and sources:
+            fix = "Write its metadata into the file, as comments under # newdoc or as attributes of <doc>."
+            raise LexspaceError(f"--metadata is for raw text, but {sources[0].path} is annotated. {fix}")
         if needs_parser:
             place.check_parses_are_free(source.path for source in sources)
 
@@ -137,6 +143,8 @@ def build(
                     scheduler=scheduler,
                     encoding=encoding,
                     text_column=text_column,
+                    metadata=metadata,
+                    required_keys=() if sources else settings.where,
                     check=partial(_check_sample, settings),
                 )
                 sources += sort_files(parsed.files, encoding="utf-8").annotated

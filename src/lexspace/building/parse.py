@@ -1,7 +1,8 @@
 """`parse`: raw text to a folder of CoNLL-U files, in parallel, and never the same text twice."""
 
+import os
 import tempfile
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Collection, Generator, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass, field, fields
 from itertools import chain
@@ -12,14 +13,16 @@ from typing import Any
 from lexspace.building.journal import Journal
 from lexspace.building.locks import locked
 from lexspace.building.workers import run, worker_count
-from lexspace.errors import LexspaceError, examples
+from lexspace.errors import LexspaceError, counted, examples
 from lexspace.inputs.decoding import codec_name
+from lexspace.inputs.documents.collection import TextFile, count_formats, text_files
 from lexspace.inputs.documents.given import paths_or_texts
 from lexspace.inputs.files import PathLike
 from lexspace.inputs.folders import PassedOver, data_files
 from lexspace.inputs.stamps import Stamp, unchanged
+from lexspace.inputs.tables.reading import read_table
 from lexspace.installation import source_digest
-from lexspace.notes import warn, with_notes
+from lexspace.notes import collecting, note, warn, with_notes
 from lexspace.outputs.files import check_output, replacing
 from lexspace.ownership import PARSE_JOURNAL, PARSE_LOCK
 from lexspace.parsing.models import Model, find_model
@@ -29,6 +32,7 @@ from lexspace.parsing.tasks import ParsedFile, ParseTask, run_task
 from lexspace.progress import log, progress
 from lexspace.results import Result
 
+_KEYS_NAMED = 30
 _WORTH_A_POOL = 250_000  # bytes of text; less is parsed sooner than workers start
 
 
@@ -59,6 +63,8 @@ class _Plan:
     documents: int = 0
     files: dict[str, list[str]] = field(default_factory=dict)
     """In corpus order, the name of each output file and the digests of the sections of text that it holds."""
+    notes: list[str] = field(default_factory=list)
+    """How the input was read, for a run that need not read it again."""
 
     @classmethod
     def of(cls, journal: Journal) -> "_Plan":
@@ -75,6 +81,8 @@ def parse(
     scheduler: Any = None,
     encoding: str | None = None,
     text_column: str | None = None,
+    metadata: Any = None,
+    required_keys: Collection[str] = (),
     check: Callable[[Path], None] | None = None,
 ) -> Parsed:
     """Parse raw text with a spaCy pipeline, and write compressed CoNLL-U files.
@@ -95,6 +103,10 @@ def parse(
         That of all the files, if it is not to be recognised.
     text_column
         The column of a table that holds the text.
+    metadata
+        A table whose first column names the files, and whose others are their metadata.
+    required_keys
+        Metadata that some document must have, or nothing is parsed.
     check
         It is given a small parsed sample as a CoNLL-U file before the rest is written, and may raise to stop the run.
 
@@ -114,23 +126,33 @@ def parse(
     if folder.exists() and not folder.is_dir():
         raise LexspaceError(f"{folder} is a file. Name a folder for the parse.")
     paths, stamps = _text_files(given, folder)
-    inputs = digest(encoding, text_column, stamps, source_digest("inputs")) if paths else None
+    sheet = None if metadata is None else read_table(metadata)
+    if sheet and not paths:
+        raise LexspaceError("a sheet of metadata names files, but the texts were not given as files.")
+    if isinstance(metadata, str | os.PathLike):  # it may lie among them
+        paths = [path for path in paths if not path.samefile(metadata)]
+    sheet_cells = sheet and (sheet.header, sheet.cells.rows())
+    inputs = digest(encoding, text_column, stamps, sheet_cells, source_digest("inputs")) if paths else None
 
     with locked(folder / PARSE_LOCK, "run", folder), tempfile.TemporaryFile(dir=folder) as spool:
         journal = Journal(folder / PARSE_JOURNAL)
         earlier = _Plan.of(journal)
         is_same_input = inputs is not None and inputs == earlier.inputs
         if is_same_input and find_model(model).digest == earlier.model and all(map(journal.is_finished, earlier.files)):
+            for text in earlier.notes:
+                note(text)
             return _result(journal, reused=len(earlier.files))
 
-        with unchanged(stamps):
-            sections = Sections(from_files(paths, encoding, text_column) if paths else [from_objects(objects)], spool)
-        if not sections.documents:
-            raise LexspaceError(f"there is no text in {examples(given) or 'what was given'}: it is empty.")
+        with unchanged(stamps), collecting() as notes, tempfile.TemporaryDirectory() as unpacked:
+            read = text_files(paths, encoding, sheet, Path(unpacked)) if paths else []
+            sections = Sections(from_files(read, encoding, text_column) if paths else [from_objects(objects)], spool)
+            if not sections.documents:
+                raise LexspaceError(f"there is no text in {examples(given) or 'what was given'}: it is empty.")
+            _report_reading(read, sections, required_keys)
         found = find_model(model) if sections.need_model else None
         version = found.digest if found else None
         files = sections.deal(earlier.files if version == earlier.model else {}, version)
-        plan = _Plan(inputs, version, sections.documents, files)
+        plan = _Plan(inputs, version, sections.documents, files, notes)
         unfinished = {name: keys for name, keys in files.items() if not journal.is_finished(name)}
         _Run(sections, unfinished, found, workers, scheduler).write(journal, plan, check)
         return _result(journal, reused=len(files) - len(unfinished))
@@ -145,6 +167,14 @@ def _text_files(given: list[Path], output: Path) -> tuple[list[Path], list[Stamp
             passed_over.add(path, "as empty")
     passed_over.report()
     return paths, stamps
+
+
+def _report_reading(files: list[TextFile], sections: Sections, required_keys: Collection[str]) -> None:
+    keys = examples(sections.keys, _KEYS_NAMED)
+    if lacking := [key for key in required_keys if key not in sections.keys]:
+        raise LexspaceError(f"no document has the metadata {examples(lacking)}. There are: {keys}.")
+    if files:
+        note(f"Read {counted(sections.documents, 'document')} from {count_formats(files)}. Their metadata: {keys}.")
 
 
 class _Run:

@@ -14,6 +14,7 @@ from lexspace.progress import log
 Model = Annotated[str, Option(metavar="NAME", help="The spaCy pipeline that parses raw text.")]
 TextColumn = Annotated[str | None, Option(metavar="NAME", help="The column of text in JSON Lines, CSV or Parquet.")]
 Encoding = Annotated[str | None, Option(metavar="NAME", help="The input's encoding, if it is not found by itself.")]
+Metadata = Annotated[Path | None, Option(metavar="FILE", help="A sheet of metadata; its first column names the texts.")]
 Workers = Annotated[int | None, Option(metavar="N", help="Processes to use.  [default: one a core]")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")]
 
@@ -38,6 +39,7 @@ def build(
     columns: Annotated[str | None, Option(metavar="LIST", help="The order of a vertical file's columns.")] = None,
     model: Model = "en_core_web_sm",
     text_column: TextColumn = None,
+    metadata: Metadata = None,
     workers: Workers = None,
     memory: Annotated[str | None, Option(metavar="SIZE", help="A budget for all processes, such as 4GB.")] = None,
     scheduler: Scheduler = None,
@@ -57,6 +59,7 @@ def build(
         columns=columns,
         model=model,
         text_column=text_column,
+        metadata=metadata,
         workers=workers,
         memory=memory,
         scheduler=scheduler,
@@ -70,13 +73,21 @@ def parse(
     model: Model = "en_core_web_sm",
     encoding: Encoding = None,
     text_column: TextColumn = None,
+    metadata: Metadata = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
     as_json: Json = False,
 ) -> None:
     """Parse raw text into CoNLL-U files."""
     parsed = lexspace.parse(
-        texts, output, model=model, workers=workers, scheduler=scheduler, encoding=encoding, text_column=text_column
+        texts,
+        output,
+        model=model,
+        workers=workers,
+        scheduler=scheduler,
+        encoding=encoding,
+        text_column=text_column,
+        metadata=metadata,
     )
     Output(as_json).show(parsed)
 

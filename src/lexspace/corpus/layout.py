@@ -64,3 +64,13 @@ def named_columns(columns: str) -> list[str]:
             "with deprel, each once. Write _ for a column to pass over."
         )
     return names
+
+
+def declared_columns(declaration: str, name: object) -> list[str]:
+    """The names in CoNLL-U Plus's `global.columns`, as `ColumnLayout.of` takes them."""
+    names = ["pos" if column == "upos" else column for column in declaration.lower().split()]
+    if "form" not in names or not {"pos", "xpos"} & set(names):
+        raise LexspaceError(f"{name}: global.columns must name FORM, and UPOS or XPOS.")
+    if "pos" not in names:
+        names[names.index("xpos")] = "pos"
+    return [column if column in _FIELDS else UNUSED for column in names]

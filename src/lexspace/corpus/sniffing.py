@@ -6,15 +6,16 @@ from collections.abc import Callable, Iterable
 from itertools import pairwise
 from pathlib import Path
 
-from lexspace.corpus.layout import CONLLU, LEMPOS, LONGEST_LINE, UNUSED, ColumnLayout, named_columns
+from lexspace.corpus.layout import CONLLU, LEMPOS, LONGEST_LINE, UNUSED, ColumnLayout, declared_columns, named_columns
 from lexspace.corpus.pieces import AnnotatedFile
 from lexspace.corpus.tags import POS_OF_TAG
 from lexspace.errors import LexspaceError, at_line
 from lexspace.inputs.decoding import encoding_of, skim
-from lexspace.inputs.files import reading, suffix
+from lexspace.inputs.documents.reading import VERTICAL_SUFFIXES, has_token_header
+from lexspace.inputs.files import HTML_SUFFIXES, reading, suffix
 
 _ANNOTATED_SUFFIXES = {".conllu", ".conll", ".conllx", ".conllup", ".vrt", ".vert", ".vertical"}
-_TABLE_SUFFIXES = {".csv", ".jsonl", ".ndjson", ".json", ".parquet", ".xlsx"}
+_OTHER_SUFFIXES = {".csv", ".jsonl", ".ndjson", ".json", ".parquet", ".xlsx", ".docx", ".pdf", ".zip", *HTML_SUFFIXES}
 _SAMPLE_BYTES, _SAMPLE_ROWS = 1 << 15, 300
 _ENCODING_REACH = 1 << 20  # a byte that is not UTF-8 after this much of a corpus is an error
 _NEARLY_ALL = 0.9
@@ -22,6 +23,7 @@ _NEARLY_ALL = 0.9
 _TOKEN_ID = re.compile(r"\d+([-.]\d+)?")
 _MARKUP = re.compile(r"<[^\t]*>")
 _COMMENT = re.compile(r"#([^\t].*)?")
+_DECLARED_COLUMNS = re.compile(r"#\s*global\.columns\s*=(.*)")  # CoNLL-U Plus
 _CONLL_WITH_SPACES = re.compile(r"\d+( +\S+){5} +\d+( +\S+){3}")
 _CONLL_2009 = ["id", "form", "lemma", UNUSED, "pos", UNUSED, "feats", UNUSED, "head", UNUSED, "deprel"]
 _CORENLP = ["id", "form", "lemma", "pos", UNUSED, "head", "deprel"]
@@ -29,9 +31,12 @@ _CORENLP = ["id", "form", "lemma", "pos", UNUSED, "head", "deprel"]
 
 def annotated_file(path: Path, columns: str | None = None, encoding: str | None = None) -> AnnotatedFile | None:
     """A tagged or parsed file with its layout, or None for raw text."""
-    if suffix(path) in _TABLE_SUFFIXES:
+    if suffix(path) in _OTHER_SUFFIXES:
         return None
-    layout = _Sample(path, _first_lines(path, encoding)).layout(columns)
+    lines = _first_lines(path, encoding)
+    if suffix(path) == ".tsv" and not columns and has_token_header(lines[0]):
+        return None
+    layout = _Sample(path, lines).layout(columns)
     return layout and AnnotatedFile(path, layout, encoding_of(path, encoding, _ENCODING_REACH))
 
 
@@ -52,6 +57,7 @@ class _Sample:
     def __init__(self, path: Path, lines: list[str]) -> None:
         self._path = path
         self._is_expected = suffix(path) in _ANNOTATED_SUFFIXES
+        self._declared = next(filter(None, map(_DECLARED_COLUMNS.match, lines[:_SAMPLE_ROWS])), None)
         self._markup = list(filter(_MARKUP.fullmatch, lines))
         self._marks_sentences = "" in lines[:-1] or any(re.match(r"</?s\b", line, re.I) for line in self._markup)
         numbers = [
@@ -70,6 +76,10 @@ class _Sample:
             return ColumnLayout.of(CONLLU, vertical=bool(self._markup)) if self._is_expected else None
         if columns and self._width > 1:
             return self._laid_out(named_columns(columns))
+        if self._declared:
+            return ColumnLayout.of(declared_columns(self._declared[1], self._path))
+        if self._is_word_column():
+            return None
         if self._is_conll and suffix(self._path) == ".conllu":
             return ColumnLayout.of(CONLLU)
         if self._is_conll and len(CONLLU) in self._widths:
@@ -83,10 +93,16 @@ class _Sample:
             raise error
         return None
 
+    def _is_word_column(self) -> bool:
+        """A vertical file without tags is text for the parser."""
+        is_one_column = set(self._widths) == {1} and suffix(self._path) in VERTICAL_SUFFIXES
+        return is_one_column and _mostly(lambda word: " " not in word, self._column(0))
+
     def _fault(self) -> LexspaceError | None:
         """Why a file that seems meant as a corpus cannot be read."""
         has_spaces = _mostly(_CONLL_WITH_SPACES.fullmatch, self._column(0))
-        if not (self._is_expected or has_spaces or (self._markup and self._width > 1)):
+        is_vertical = self._markup and self._width > 1 and _mostly(str.strip, self._column(0))  # not just indented
+        if not (self._is_expected or has_spaces or is_vertical):
             return None
         if self._width > 1:
             cause = "the columns are not clear. Name them, as in --columns word,pos,lemma."

@@ -43,7 +43,8 @@ def find_encoding(blocks: Iterable[bytes], name: object, named: str | None = Non
     if not encoding.startswith("utf"):
         _refuse_garbling(evidence, name, encoding)
         if not named:
-            warn(f"{name} is not UTF-8, and is read as {encoding}. If letters look wrong, save it as UTF-8.")
+            text = f"{name} is not UTF-8, and is read as {encoding}. If letters look wrong, save it as UTF-8."
+            warn(text, rest=f"More files are read as {encoding}.")
     return encoding
 
 
@@ -60,7 +61,7 @@ def skim(start: bytes, named: str | None = None) -> str:
         import chardet
 
         named = chardet.detect(start, include_encodings=_ENCODINGS + _CODE_PAGES)["encoding"]
-    return start.decode(named or "utf-8", "replace").replace("\ufeff", "")
+    return start.decode(codec_name(named or "utf-8"), "replace").replace("\ufeff", "")
 
 
 def decode(data: bytes, name: object, named: str | None = None) -> str:

@@ -25,6 +25,8 @@ PathLike: TypeAlias = str | os.PathLike[str]
 COMPRESSORS: dict[str, Any] = {"gz": gzip, "bz2": bz2, "xz": lzma, "zst": zstd}
 """By their extension. Each has an `open`."""
 
+HTML_SUFFIXES = (".html", ".htm", ".xhtml")
+
 _MAGIC = re.compile(rb"(?P<gz>\x1f\x8b)|(?P<bz2>BZh[1-9][1\x17])|(?P<xz>\xfd7zXZ)|(?P<zst>\x28\xb5\x2f\xfd)")
 _WEB_PAGE = re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype html|html[\s>])", re.I)
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError)
@@ -63,8 +65,9 @@ def reading(path: PathLike) -> Iterator[IO[bytes]]:
         compressor = compression(path)
         opener = COMPRESSORS[compressor].open if compressor else open
         with opener(path, "rb") as file:
-            if _WEB_PAGE.match(file.peek(64)):
-                raise LexspaceError(f"{path} is a web page, not data. If it was downloaded, download it again.")
+            if suffix(path) not in HTML_SUFFIXES and _WEB_PAGE.match(file.peek(64)):
+                fix = "If it was downloaded, download it again. To read it as a text, end its name in .html."
+                raise LexspaceError(f"{path} is a web page, not data. {fix}")
             yield file
     except _DAMAGE as error:
         raise damaged(path, error) from None

@@ -4,19 +4,19 @@ import json
 import re
 import reprlib
 from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from lexspace.errors import LexspaceError
-from lexspace.inputs.decoding import lines
+from lexspace.inputs.documents.collection import TextFile
+from lexspace.inputs.documents.document import Token
 from lexspace.inputs.documents.given import is_doc
 from lexspace.inputs.documents.paragraphs import clean, paragraphs
-from lexspace.inputs.documents.records import has_records, records
-from lexspace.inputs.files import suffix
+from lexspace.inputs.documents.reading import documents
+from lexspace.strings import composed
 
 _LONGEST_VALUE = 1_000  # characters; a longer cell is a second text, not metadata
 _RESERVED = re.compile(r"(file|text|sent_id|global\.columns)$|newdoc|newpar")  # comments that readers act on
-_ANNOTATED = (".conllu", ".conll", ".conllx", ".vrt", ".vert")
+_OF_MANY_DOCUMENTS = ("table", "token table", "JSON", "<doc>", "vertical")
 _BYTES_A_TOKEN = 5  # in most languages
 
 
@@ -36,27 +36,40 @@ class Passage(NamedTuple):
         """Bytes of raw text."""
         return _BYTES_A_TOKEN * self.text.count("\n") if self.parsed else len(self.text.encode()) + 1
 
+    @property
+    def keys(self) -> list[str]:
+        """Those of its document's metadata."""
+        return [line[2:].partition(" = ")[0].removeprefix("newdoc ") for line in self.header.split("\n") if line]
 
-def from_files(paths: Iterable[Path], encoding: str | None, text_column: str | None) -> Iterator[Iterator[Passage]]:
+
+def from_files(files: Iterable[TextFile], encoding: str | None, text_column: str | None) -> Iterator[Iterator[Passage]]:
     """The passages of each file. A file goes by its name, with as many of its folders as set it apart."""
     taken: set[str] = set()
-    for path in paths:
-        parts = [clean(part).replace(" ", "_") for part in path.absolute().parts]
+    for file in files:
+        parts = [clean(part).replace(" ", "_") for part in file.place.parts]
         names = ("/".join(parts[-depth:]) for depth in range(1, len(parts) + 1))
         name = next((name for name in names if name not in taken), f"{parts[-1]}~{len(taken)}")
         taken.add(name)
-        yield _from_file(path, name, encoding, text_column)
+        yield _from_file(file, name, encoding, text_column)
 
 
-def _from_file(path: Path, name: str, encoding: str | None, text_column: str | None) -> Iterator[Passage]:
-    if suffix(path) in _ANNOTATED:
-        raise LexspaceError(f"{path} is annotated already. Give it to `build`, which needs no parse of it.")
-    origin = f"# file = {clean(path.name)}\n"
-    if not has_records(path):
-        yield from _passages(_header(name, {}) + origin, name, lines(path, encoding))
-        return
-    for number, (text, metadata) in enumerate(records(path, encoding, text_column), 1):
-        yield from _passages(_header(f"{name}:{number}", metadata) + origin, f"{name}:{number}", text.splitlines())
+def _from_file(file: TextFile, file_name: str, encoding: str | None, text_column: str | None) -> Iterator[Passage]:
+    origin = f"# file = {clean(file.path.name)}\n"
+    for number, document in enumerate(documents(file.path, file.format, encoding, text_column), 1):
+        name = f"{file_name}:{number}" if number > 1 or file.format in _OF_MANY_DOCUMENTS else file_name
+        given = {key: value for key, value in file.metadata.items() if value is not None}
+        own = {key: value for key, value in document.metadata.items() if value is not None}
+        # A sheet describes the whole file, so it corrects a single document, and yields to each of many.
+        header = _header(name, given | own if file.format in _OF_MANY_DOCUMENTS else own | given) + origin
+        yield from _passages(header, name, document.lines)
+        for place, sentence in enumerate(document.sentences, 1):
+            yield Passage(header, name, place, _conllu(sentence, f"{name}-{place}"), parsed=True)
+
+
+def _conllu(sentence: list[Token], name: str) -> str:
+    text = " ".join(token.form for token in sentence)
+    rows = ("\t".join((str(number), *token, "_", "_")) for number, token in enumerate(sentence, 1))
+    return composed("\n".join([f"# sent_id = {name}", f"# text = {text}", *rows]) + "\n\n")
 
 
 def from_objects(texts: Iterable[Any]) -> Iterator[Passage]:

@@ -34,6 +34,7 @@ class Sections:
         self._spool = spool
         self._sections: dict[str, _Section] = {}
         self.documents = 0
+        self.keys: dict[str, None] = {}
         self.need_model = False
         for source in sources:  # no section spans two, so adding a file leaves the others' sections as they were
             for passages in packed(source, lambda passage: passage.size, _SECTION_SIZE):
@@ -42,7 +43,9 @@ class Sections:
                 spool.write(data)
                 size = sum(passage.size for passage in passages)
                 self._sections[hashlib.sha256(data).hexdigest()[:24]] = _Section(start, spool.tell(), size)
-                self.documents += sum(passage.number == 1 for passage in passages)
+                openings = [passage for passage in passages if passage.number == 1]
+                self.documents += len(openings)
+                self.keys |= dict.fromkeys(key for passage in openings for key in passage.keys)
                 self.need_model |= not all(passage.parsed for passage in passages)
 
     def size(self, keys: Iterable[str]) -> int:

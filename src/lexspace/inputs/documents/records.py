@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from lexspace.errors import LexspaceError, at_line, examples
 from lexspace.inputs.decoding import LONGEST_LINE, lines
+from lexspace.inputs.documents.document import Document
 from lexspace.inputs.files import suffix
 from lexspace.inputs.tables.delimited import split_in_parts
 from lexspace.inputs.tables.header import MOST_TITLES
@@ -21,25 +22,25 @@ from lexspace.inputs.tables.workbooks import Sheet
 Rows = Iterator[tuple[str, dict[str, Any]]]  # where each row stands, and its cells
 
 
-class Record(NamedTuple):
-    text: str
-    metadata: dict[str, Any]
-
-
-def has_records(path: Path) -> bool:
+def is_table(path: Path) -> bool:
     return suffix(path) in _READERS
 
 
-def records(path: Path, encoding: str | None, text_column: str | None) -> Iterator[Record]:
+def rows_of(path: Path, encoding: str | None, text_column: str | None) -> Rows:
+    """A file whose extension names no format of tables is JSON."""
+    return _READERS.get(suffix(path), _json)(path, encoding, text_column)
+
+
+def row_documents(rows: Rows, path: Path, text_column: str | None) -> Iterator[Document]:
     column = None
-    for place, row in _READERS[suffix(path)](path, encoding, text_column):
+    for place, row in rows:
         column = column or _find_text(row, text_column)
         if column not in row:
             raise _no_text_column(f"{path}, {place}", row, column or text_column)
         text = row.pop(column)
         if isinstance(text, list | dict | bytes):
             raise LexspaceError(f"{path}, {place}: {column!r} does not hold text. Name another with --text-column.")
-        yield Record("" if text is None else str(text), row)
+        yield Document(() if text is None else str(text).splitlines(), row)
 
 
 def _find_text(columns: Collection[str], wanted: str | None) -> str | None:

@@ -38,6 +38,11 @@ class Table:
         names = dict(zip(self.cells.columns, column_names(header), strict=True))
         return replace(self, cells=self.cells.rename(names), header=tuple(header))
 
+    def under_first_row(self) -> "Table":
+        """With the first row as its header."""
+        header = ["" if cell is None else str(cell) for cell in self.cells.row(0)]
+        return replace(self, cells=self.cells.slice(1), lines=self.lines[1:]).with_header(header)
+
     def place(self, row: int) -> str:
         return f"{self.name}, {'line' if self.separator else 'row'} {self.lines[row]:,}"
 

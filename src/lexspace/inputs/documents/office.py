@@ -1,0 +1,56 @@
+"""The text of Word and PDF files."""
+
+import io
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from lexspace.errors import LexspaceError, first_line
+from lexspace.inputs.archives import open_archive
+from lexspace.inputs.documents.document import Document
+from lexspace.inputs.files import damaged, read_whole
+
+MOST_BYTES = 1 << 30
+_WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_CHARACTERS = {f"{_WORD}tab": " ", f"{_WORD}br": " ", f"{_WORD}cr": " ", f"{_WORD}noBreakHyphen": "-"}
+# A tracked change's old place, and the copy of a text box for older programs.
+_COPIES = (f"{_WORD}moveFrom", "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback")
+_TYPESETTERS_HYPHENS = dict.fromkeys(map(ord, "\x02\ufffe"))  # as PDFium marks them, having joined the lines
+
+
+def read_word(path: Path, _encoding: str | None) -> Iterator[Document]:
+    """The body with its tables and text boxes, as it reads once tracked changes are accepted."""
+    import docx
+
+    data = io.BytesIO(read_whole(path, MOST_BYTES, "a Word file"))
+    open_archive(data, path, MOST_BYTES)
+    try:
+        document = docx.Document(data)
+    except Exception as error:  # from zipfile, zlib, lxml or python-docx itself
+        raise damaged(path, first_line(error)) from None
+    body = document.element.body
+    for copy in list(body.iter(*_COPIES)):
+        copy.getparent().remove(copy)
+    yield Document.of_paragraphs(map(_paragraph_text, body.iter(f"{_WORD}p")), {})
+
+
+def _paragraph_text(paragraph: Any) -> str:
+    parts = []
+    for element in paragraph.iter(f"{_WORD}t", *_CHARACTERS):
+        if next(element.iterancestors(f"{_WORD}p")) is paragraph:  # not in a text box, which has its own
+            parts.append(_CHARACTERS.get(element.tag) or element.text or "")
+    return "".join(parts)
+
+
+def read_pdf(path: Path, _encoding: str | None) -> Iterator[Document]:
+    import pypdfium2
+
+    try:
+        with pypdfium2.PdfDocument(read_whole(path, MOST_BYTES, "a PDF file")) as pdf:
+            pages = [page.get_textpage().get_text_range() for page in pdf]
+    except pypdfium2.PdfiumError as error:
+        raise LexspaceError(f"{path} is a damaged or locked PDF file: {first_line(error)}") from None
+    lines = "\n".join(pages).translate(_TYPESETTERS_HYPHENS).splitlines()
+    if not any(map(str.strip, lines)):
+        raise LexspaceError(f"{path} has no text layer. If it is a scan, run OCR on it first.")
+    yield Document([line for line in lines if not line.strip().isdecimal()], {})  # those are page numbers
