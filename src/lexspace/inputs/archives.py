@@ -1,15 +1,18 @@
 """Zip files, unpacked within stated limits."""
 
+import io
+import re
 import zipfile
 import zlib
 from pathlib import Path
 from typing import IO
 
-from lexspace.errors import LexspaceError, first_line
+from lexspace.errors import LexspaceError, examples, first_line
 from lexspace.inputs.files import damaged, in_bytes
 
 MOST_BYTES = 20 << 30
 MOST_MEMBERS = 1_000_000
+_TABLE = re.compile(r"(?!metadata_|readme|licen[cs]e|\.).*\.([ct]sv|txt|xlsx|parquet)", re.I)
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
 
 
@@ -37,3 +40,15 @@ def unpack(path: Path, folder: Path) -> None:
             raise damaged(path, first_line(error)) from None
         except OSError as error:
             raise LexspaceError(f"cannot unpack {path} in {folder}: {error.strerror or error}.") from None
+
+
+def only_table(data: bytes, name: str, most_bytes: int) -> tuple[str, bytes]:
+    """The name and content of the table in a zip file. The World Bank's have two more, which describe it."""
+    with open_archive(io.BytesIO(data), name, most_bytes) as archive:
+        tables = [member for member in archive.namelist() if _TABLE.fullmatch(member.rpartition("/")[2])]
+        if len(tables) != 1:
+            raise LexspaceError(f"{name} must hold one table, but has {examples(tables) or 'none'}. Unpack it.")
+        try:
+            return f"{name}/{tables[0]}", archive.read(tables[0])
+        except (*_DAMAGE, RuntimeError) as error:  # the last for a password
+            raise damaged(name, first_line(error)) from None

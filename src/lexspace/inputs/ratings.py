@@ -25,10 +25,11 @@ def read_pairs(source: Any) -> pl.DataFrame:
 
     rating = table.numbers(ratings[0], required=True)
     pairs = pl.DataFrame({"word1": table.text(words[0]), "word2": table.text(words[1]), "rating": rating})
-    lacking = (pairs["word1"].is_null() | pairs["word2"].is_null()).arg_true()
+    is_empty = pairs.select(pl.all_horizontal(pl.all().is_null())).to_series()  # but for its index
+    lacking = ((pairs["word1"].is_null() | pairs["word2"].is_null()) & ~is_empty).arg_true()
     if len(lacking):
         raise table.error(lacking[0], "a pair needs two words.")
-    unrated = pairs["rating"].is_null().arg_true()
+    unrated = (pairs["rating"].is_null() & ~is_empty).arg_true()
     if len(unrated):
         warn(f"{table.place(unrated[0])}: left out {counted(len(unrated), 'pair')} without a rating.")
     return pairs.drop_nulls()

@@ -1,5 +1,6 @@
 """Training, validation and test rows. Entities that belong together are never parted."""
 
+import re
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ import numpy as np
 from lexspace.arrays import Ints
 from lexspace.errors import LexspaceError, examples
 
+_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _PARTS = {"train": 0, "training": 0, "validation": 1, "valid": 1, "val": 1, "dev": 1, "test": 2, "testing": 2}
 
 
@@ -60,6 +62,9 @@ def random_split(unit: Ints, seed: int) -> Split:
 def given_split(labels: Sequence[Sequence[str]], unit: Ints, column: str, seed: int) -> Split:
     """The user's own split. If it has no validation rows, a quarter of the training rows serve."""
     spelt = ["|".join(own) for own in labels]
+    if all(label.lower() in _TRUTH for label in spelt):
+        yes, no = _meaning_of_truth(column)
+        spelt = [yes if _TRUTH[label.lower()] else no for label in spelt]
     if wrong := sorted({label or "(empty)" for label in spelt if label.lower() not in _PARTS}):
         raise LexspaceError(f"{column!r} must say train, validation or test for each entity, not {examples(wrong)}.")
     parts = np.array([_PARTS[label.lower()] for label in spelt])
@@ -68,3 +73,12 @@ def given_split(labels: Sequence[Sequence[str]], unit: Ints, column: str, seed: 
     if not (parts == 1).any():
         parts[parts == 0] = deal(unit[parts == 0], [0.75, 0.25], seed)
     return Split(*(np.flatnonzero(parts == part) for part in range(3)))
+
+
+def _meaning_of_truth(column: str) -> tuple[str, str]:
+    """What true and false stand for in a column such as `is_test`."""
+    words = set(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column).lower()))
+    is_test, is_train = bool(words & {"test", "istest", "holdout"}), bool(words & {"train", "training", "istrain"})
+    if is_test == is_train or words & {"not", "non", "no"}:
+        raise LexspaceError(f"{column!r} is true or false, but of what? Name it is_test or is_train.")
+    return ("test", "train") if is_test else ("train", "test")

@@ -10,7 +10,7 @@ import polars as pl
 from lexspace.arrays import Ints
 from lexspace.errors import examples
 from lexspace.inputs.entities.marks import find_mark_column, without_predictions
-from lexspace.inputs.entities.roles import Roles, find_roles, is_distinct
+from lexspace.inputs.entities.roles import Roles, find_roles, is_distinct, is_statistical_area
 from lexspace.inputs.tables.reading import read_table
 from lexspace.inputs.tables.spellings import usual_spellings
 from lexspace.inputs.tables.table import Table
@@ -98,6 +98,8 @@ def find_table_layout(table: Table, entity: str | None = None) -> TableLayout:
 
 def _find_keying(table: Table, roles: Roles, columns: list[str]) -> _Keying | None:
     repeats = roles.entity is not None and not is_distinct(table, roles.entity)
+    if repeats and is_statistical_area(roles.entity or "") and (keying := _sdmx_keying(table, roles, columns)):
+        return keying
     if roles.attribute and roles.names_attributes:
         keys = [roles.attribute, roles.year] if roles.year else [roles.attribute]
         if roles.value:
@@ -110,6 +112,17 @@ def _find_keying(table: Table, roles: Roles, columns: list[str]) -> _Keying | No
     if repeats and len(columns) == 2 and table.holds_text(columns[0]):  # triples under any headings
         return _Keying([columns[0]], {columns[1]: ""})
     return None
+
+
+def _sdmx_keying(table: Table, roles: Roles, columns: list[str]) -> _Keying | None:
+    """The dimensions stand before the values, and those that vary tell the attributes apart."""
+    values = {roles.value: ""} if roles.value and roles.year else roles.years
+    if not values:
+        return None
+    before = columns[: columns.index(next(iter(values)))]
+    varying = [own for own in before if own not in (roles.year, "LAST UPDATE") and table.cells[own].n_unique() > 1]
+    keys = [*varying, roles.year] if roles.year else varying
+    return _Keying(keys, values) if keys else None
 
 
 def _wide_layout(table: Table, entity: str | None, columns: list[str], mark: str) -> TableLayout:

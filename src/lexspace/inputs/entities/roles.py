@@ -63,6 +63,11 @@ def read_names(source: Any) -> list[str]:
     return table.text(column).drop_nulls().unique(maintain_order=True).to_list()
 
 
+def is_statistical_area(column: str) -> bool:
+    """Whether a column is named as Eurostat and SDMX name that of the places."""
+    return column in ("geo", "GEO", "REF_AREA")
+
+
 def is_distinct(table: Table, column: str) -> bool:
     """Whether a column's cells seldom repeat."""
     return table.text(column).n_unique() > _MOSTLY_DISTINCT * table.cells.height
@@ -84,7 +89,7 @@ class _Merit(NamedTuple):
 
 
 def _entity_column(table: Table, columns: list[str], may_repeat: bool) -> str | None:
-    if named := [column for column in columns if column.lower() == "entity"]:
+    if named := [column for column in columns if column.lower() == "entity" or is_statistical_area(column)]:
         return named[0]
     merits = {column: _merit(table, column, may_repeat) for column in columns if table.holds_text(column)}
     best = max(merits, key=merits.__getitem__, default=None)

@@ -8,6 +8,7 @@ import polars as pl
 from lexspace.errors import LexspaceError, examples
 from lexspace.inputs.tables.header import SAMPLE_ROWS, count_titles, has_header
 from lexspace.inputs.tables.table import Table
+from lexspace.inputs.tables.two_headers import find_two_headers, joined
 from lexspace.notes import note
 
 _SAMPLE_COLUMNS = 200
@@ -23,13 +24,19 @@ def find_table(cells: pl.DataFrame, lines: pl.Series, name: str) -> Table:
         cells, lines = cells.filter(used), lines.filter(used)
 
     sample = _sample(cells)
-    if titles := count_titles(sample, lines.head(SAMPLE_ROWS).to_list()):
+    upper_header = find_two_headers(sample)
+    titles = count_titles(sample, lines.head(SAMPLE_ROWS).to_list()) if upper_header is None else upper_header
+    if titles:
         skipped = examples(" ".join(filter(None, row)) for row in sample[:titles])
         note(f"{name}: skipped the titles above line {lines[titles]}: {skipped}.")
         cells, lines = cells.slice(titles), lines.slice(titles)
     filled = np.flatnonzero(cells.select(is_filled.any()).row(0))
     cells = cells[:, int(filled[0]) : int(filled[-1]) + 1]
 
+    if upper_header is not None:
+        header = joined(cells.row(0), cells.row(1))
+        note(f"{name}: joined the two header rows, as in {header[-1]!r}.")
+        return Table(name, cells.slice(2), lines.slice(2).to_numpy(), None).with_header(header)
     if has_header(_sample(cells)):
         return _under_header(cells, lines, name)
     numbered = Table(name, cells, lines.to_numpy(), None).with_header([""] * cells.width)

@@ -16,7 +16,8 @@ SAMPLE_ROWS = 200
 MOST_TITLES = 20
 _MOST_LIST_TITLES = 4  # above a single column, where a title looks like any other row
 _COLUMNS_JUDGED = 50
-_YEAR = re.compile(r"(18|19|20)\d\d")
+_COMMON_WORDS = ("name", "target", "item", "term", "token", "concept", "entity")
+YEAR = re.compile(r"(18|19|20)\d\d")
 
 
 def count_titles(rows: Sequence[Row], lines: Sequence[int]) -> int:
@@ -73,7 +74,7 @@ def has_header(rows: Sequence[Row]) -> bool:
     if _all_headings(top) or (numbers and _labels_columns(numbers, top[0])):
         return True
     if words_over_numbers or numbers:
-        values = 0 if opens_with_heading else sum(not _YEAR.fullmatch(number) for number in numbers)
+        values = 0 if opens_with_heading else sum(not YEAR.fullmatch(number) for number in numbers)
         return words_over_numbers > values
     if body and (len(top) > 2 or not top[0] or plain_name(top[0]) in WORD_NAMES | ENTITY_NAMES):
         return True
@@ -98,6 +99,8 @@ def _heads_a_list(first: str, body: Sequence[Row]) -> bool:
         return False
     if plain_name(first) in PLACE_NAMES:
         return not any(row[0].islower() for row in body)
+    if plain_name(first) in _COMMON_WORDS:  # then only its case can set it apart
+        return 2 * sum(row[0].islower() == first.islower() for row in body) < len(body)
     return plain_name(first) in WORD_NAMES | ENTITY_NAMES
 
 
@@ -118,7 +121,7 @@ def _labels_columns(numbers: Row, corner: str) -> bool:
     values = [int(cell) for cell in numbers]
     steps = {after - before for before, after in pairwise(values)}
     has_heading = not corner or plain_name(corner) in HEADINGS
-    if all(map(_YEAR.fullmatch, numbers)):
+    if all(map(YEAR.fullmatch, numbers)):
         in_order = len(values) > 1 and (min(steps) > 0 or max(steps) < 0)
         return has_heading or in_order
     counts_up = steps == {1} and values[0] <= 1

@@ -7,7 +7,11 @@ import polars as pl
 
 from lexspace.errors import LexspaceError
 
-_UNKNOWN = r"(?i)^(\.{0,3}|…|:|\?|-{1,3}|[–—]|#?n\.?/?a\.?|<na>|nan|null|none|unknown|missing|#(div/0|value|num|ref)!)$"
+_UNKNOWN = (
+    r"(?i)^(\.{0,3}|…|:(?: ?@?[a-z]+)?|\?|-{1,3}|[–—]|#?n\.?/?a\.?|"
+    r"<na>|nan|null|none|unknown|missing|#(div/0|value|num|ref)!)$"
+)
+_FLAGS = r"([0-9]) (?:[bcdefprsuz]{1,3}|n)$"  # Eurostat's, such as p for provisional. `bn` is none
 _UNITS = r"^(?<sign>[+-]?)(?:(?:US|[ACR])?\p{Sc}|USD|EUR|GBP|CHF)\s*|\s*(?:%|\p{Sc}|USD|EUR|GBP|CHF)$"
 _GROUPED = r"[1-9][0-9]{0,2}(?:THOUSANDS[0-9]{3})+|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"  # the second as in India
 _NUMBER = rf"^[+-]?(?:(?:[0-9]+|{_GROUPED})(?:DECIMAL[0-9]*)?|DECIMAL[0-9]+)(?:[eE][+-]?[0-9]+)?$"
@@ -106,9 +110,9 @@ def _only_with_each_mark(bare: pl.Series) -> tuple[pl.Series, pl.Series]:
 
 
 def _bare(cells: pl.Series) -> pl.Series:
-    """Without stray spaces and units, and with a plain minus sign, also for an accountant's (40)."""
+    """Without stray spaces, flags and units, and with a plain minus sign, also for an accountant's (40)."""
     signed = cells.str.strip_chars().str.replace(r"^(?:[−–](.+)|\((.+)\))$", "-${1}${2}")
-    return signed.str.replace_all(_UNITS, "${sign}")
+    return signed.str.replace(_FLAGS, "${1}").str.replace_all(_UNITS, "${sign}")
 
 
 def _finite(numbers: pl.Series) -> pl.Series:

@@ -9,9 +9,11 @@ import numpy as np
 import polars as pl
 
 from lexspace.errors import LexspaceError, at_line, first_line
+from lexspace.inputs.archives import only_table
 from lexspace.inputs.decoding import decode
-from lexspace.inputs.files import PathLike, read_whole
+from lexspace.inputs.files import PathLike, read_whole, suffix
 from lexspace.inputs.tables.delimited import Grid, check_size, split_cells
+from lexspace.inputs.tables.eurostat import with_plain_columns
 from lexspace.inputs.tables.frames import from_frame
 from lexspace.inputs.tables.grids import find_table
 from lexspace.inputs.tables.separators import ONE_COLUMN
@@ -32,6 +34,8 @@ def read_table(source: Any, *, name: str = "the table") -> Table:
     if not isinstance(source, str | os.PathLike):
         return from_frame(source, name)
     name, data = str(source), read_bytes(source)
+    if suffix(source) == ".zip":
+        name, data = only_table(data, name, MOST_BYTES)
     if data.startswith(WORKBOOK_SIGNATURES):
         return from_workbook(data, name)
     if data.startswith(PARQUET_SIGNATURE):
@@ -44,7 +48,7 @@ def read_bytes(path: PathLike) -> bytes:
 
 
 def parse_table(text: str, name: str) -> Table:
-    grid = split_cells(text, name)
+    grid = split_cells(with_plain_columns(text), name)
     table = find_table(grid.cells, grid.lines, name)
     table = replace(table, separator="," if grid.separator == ONE_COLUMN else grid.separator)
     if table.header is None and grid.commented_header and len(grid.commented_header) == table.cells.width:

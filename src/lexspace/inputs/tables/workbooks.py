@@ -12,6 +12,7 @@ import polars as pl
 from lexspace.errors import LexspaceError, first_line
 from lexspace.inputs.files import in_bytes
 from lexspace.inputs.tables.grids import find_table
+from lexspace.inputs.tables.merged_cells import with_merged_cells
 from lexspace.inputs.tables.table import MOST_BYTES, Table
 from lexspace.notes import warn
 
@@ -31,7 +32,8 @@ class Sheet:
         if len(self._book.sheet_names) > 1:
             warn(f"{name} has several sheets: reading {sheet.name!r}.")
         self._title = sheet.name
-        self.text = pl.DataFrame(sheet).select(pl.all().replace("", None))
+        text = pl.DataFrame(sheet).select(pl.all().replace("", None))
+        self.text = with_merged_cells(text, data, sheet.name, sheet.selected_columns[0].absolute_index)
         """Every cell as text, from the sheet's first row on."""
 
     def typed(self, skipped_rows: int) -> pl.DataFrame:
