@@ -62,7 +62,6 @@ def test_composed_and_decomposed_accents_are_one_word():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("word,class\ncat,pet\ndog,pet\ncat,food\n", "line 4: 'cat' is in two classes"),
         ("word,class\ncat,pet\ndog,\ncow,farm\n", "line 3: 'dog' has no class"),
         ("dog\ncat,pet\nrat,pet\ncow,farm\n", "line 1: 'dog' has no class"),
     ],

@@ -10,11 +10,11 @@ import polars as pl
 from lexspace.arrays import Bools
 from lexspace.blas import reproducible
 from lexspace.clustering.trials import PATH_VALUES, Experiments, Outcome, Variant
-from lexspace.errors import LexspaceError, check_at_least, check_seed
+from lexspace.errors import LexspaceError, check_at_least, check_seed, examples
 from lexspace.formats.loading import load
 from lexspace.inputs.files import PathLike
 from lexspace.inputs.word_lists import read_word_list
-from lexspace.notes import with_notes
+from lexspace.notes import note, with_notes
 from lexspace.progress import progress
 from lexspace.results import Result
 from lexspace.space.base import Space
@@ -94,6 +94,8 @@ def ablate(
     counted.repeat_notes()
     if not listed.classes or len(set(listed.classes)) < 2:
         raise LexspaceError("an ablation scores clusters, so the list needs a second column with two classes or more.")
+    if listed.further_classes:
+        note(f"A word in several classes is scored by its first: {examples(listed.further_classes)}.")
     chosen = choose_recipe(recipe or "paper", contexts, weight)
     defined = counted.counts.defined
     if contexts is None and not any(chosen.contexts in definition.presets for definition in defined):

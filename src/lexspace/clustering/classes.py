@@ -11,7 +11,7 @@ from lexspace.blas import reproducible
 from lexspace.clustering.features import FEATURES, explain, scale_columns
 from lexspace.clustering.partition import partition
 from lexspace.clustering.rows import Rows, cluster_products
-from lexspace.clustering.scores import confusion, entropies
+from lexspace.clustering.scores import confusion, entropies, settle_classes
 from lexspace.errors import LexspaceError, check_seed, examples
 from lexspace.formats.loading import load
 from lexspace.inputs.files import PathLike
@@ -112,7 +112,7 @@ def cluster(
     chosen = choose_recipe(recipe or space.clustering_recipe, contexts, weight)
     found = _vectors(space, listed.words, chosen)
     if k is None and listed.classes:
-        k = min(len(set(listed.classes)), len(found.names))
+        k = min(len(set(listed.classes).union(*listed.further_classes.values())), len(found.names))
     most = min(len(found.names), MOST_CLUSTERS)
     if k is not None and not 1 <= k <= most:
         raise LexspaceError(f"k must be from 1 to {most:,} for these words, not {k:,}.")
@@ -128,7 +128,7 @@ def cluster(
         chose_k=k is None,
     )
     if listed.classes:
-        return _score(result, dict(zip(listed.words, listed.classes, strict=True)))
+        return _score(result, dict(zip(listed.words, listed.classes, strict=True)), listed.further_classes)
     return result
 
 
@@ -223,11 +223,14 @@ def _map(cosines: Floats) -> Floats:
     return (axes - axes.min(axis=1, keepdims=True)) / np.maximum(np.ptp(axes, axis=1, keepdims=True), 1e-9)
 
 
-def _score(result: Classes, class_of: dict[str, str]) -> Classes:
-    names = sorted(set(class_of.values()))
+def _score(result: Classes, class_of: dict[str, str], further: dict[str, list[str]]) -> Classes:
+    names = sorted(set(class_of.values()).union(*further.values()))
     numbers = {name: number for number, name in enumerate(names)}
-    classes = np.array([numbers[class_of[word]] for word in result.words["word"]])
     labels = result.words["cluster"].to_numpy() - 1
+    options = [[numbers[name] for name in (class_of[word], *further.get(word, ()))] for word in result.words["word"]]
+    classes = settle_classes(labels, options, len(names))
+    if further:
+        note(f"A word in several classes is right in any of them: {examples(further)}.")
     counts = confusion(labels, classes, len(names))
     commonest, right, sizes = counts.argmax(axis=1), counts.max(axis=1), counts.sum(axis=1)
     words = result.words.with_columns(pl.Series("class", names)[classes], misplaced=commonest[labels] != classes)

@@ -20,3 +20,12 @@ def entropies(counts: Ints) -> Floats:
     """Each cluster's entropy, from 0 for one class to 1 for an even mix of all."""
     shares = counts / counts.sum(axis=1, keepdims=True)
     return np.abs((shares * np.log(np.where(shares > 0, shares, 1))).sum(axis=1)) / np.log(max(counts.shape[1], 2))
+
+
+def settle_classes(labels: Ints, options: list[list[int]], classes: int) -> Ints:
+    """One class for each word: the one that most of its cluster has, if that is among its own, and else its first."""
+    holders = np.zeros((labels.max() + 1, classes), np.int64)
+    for label, own in zip(labels, options, strict=True):
+        holders[label, own] += 1
+    commonest = holders.argmax(axis=1)[labels].tolist()
+    return np.array([usual if usual in own else own[0] for usual, own in zip(commonest, options, strict=True)])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from lexspace.errors import LexspaceError, examples
@@ -24,6 +24,8 @@ class WordList:
 
     words: list[str]
     classes: list[str] | None = None
+    further_classes: dict[str, list[str]] = field(default_factory=dict)
+    """Of the words that are listed in more than one."""
 
 
 def read_word_list(source: Any) -> WordList:
@@ -48,8 +50,13 @@ def parse_word_list(text: str) -> WordList:
         return read_word_list(re.split(r"[,;\t]" if re.search(r"[,;\t]", text) else r"\s+", lines[0]))
     table = parse_table("\n".join(text.splitlines()), _NAME)
     cells = [cell.strip() for line in lines for cell in line.split(",") if cell.strip()]
-    if table.separator == "," and table.cells.width > 2 and len(set(cells)) == len(cells):
+    are_distinct = len(set(cells)) == len(cells)  # classes would repeat
+    is_two_words = table.header is None and len(table.text_columns) == 2
+    if are_distinct and table.separator == "," and (table.cells.width > 2 or is_two_words):
         return read_word_list(cells)
+    if text.islower() and table.cells.width == 1 and all(" " in line.strip() for line in lines[:-1]) and len(lines) > 2:
+        note("Took the words of each line one by one. To keep a phrase whole, join its words with _.")
+        return read_word_list(text.split())
     return read_word_list(table)
 
 
@@ -109,6 +116,7 @@ def _word_list(table: Table, word_column: str, class_column: str | None) -> Word
     labels: list[Any] = usual_spellings(table.text(class_column)).to_list() if class_column else [None] * len(words)
     first_rows: dict[str, int] = {}
     repeated = []
+    further: dict[str, list[str]] = {}
     for row, (word, label) in enumerate(zip(words, labels, strict=True)):
         if word is None:
             continue
@@ -116,12 +124,12 @@ def _word_list(table: Table, word_column: str, class_column: str | None) -> Word
             raise table.error(row, f"{word!r} has no class. Give every word a class, or none.")
         first = first_rows.setdefault(composed(word), row)
         if label != labels[first]:
-            raise table.error(row, f"{word!r} is in two classes, {labels[first]!r} and {label!r}. Keep one.")
-        if first != row:
+            further.setdefault(words[first], []).append(label)
+        elif first != row:
             repeated.append(word)
     if not first_rows:
         raise LexspaceError(f"{table.name} holds no words.")
     if repeated:
         warn(f"{table.name}: listed more than once, and used once: {examples(repeated)}.")
     classes = [labels[row] for row in first_rows.values()] if class_column else None
-    return WordList([words[row] for row in first_rows.values()], classes)
+    return WordList([words[row] for row in first_rows.values()], classes, further)

@@ -13,6 +13,7 @@ from lexspace.space.suffixes import TypedName, read_suffixes
 from lexspace.strings import composed
 
 _LEAST_SHARE = 0.05  # of a spelling's occurrences; a rarer part of speech is the tagger's mistake
+_LEAST_LIST = 3  # words
 
 
 class Entry(NamedTuple):
@@ -69,6 +70,8 @@ def match_names(names: Sequence[str], candidates: Candidates) -> list[Match | No
     readings = [
         _read(name, whole, next(of_stems) if name.pos else []) for name, whole in zip(typed, of_wholes, strict=True)
     ]
+    if _capitals_mean_nothing(readings):
+        readings = list(map(_as_common_word, readings))
     usual = _usual_class(readings)
     return [_match(name, reading, usual) for name, reading in zip(names, readings, strict=True)]
 
@@ -88,6 +91,19 @@ def _read(name: TypedName, of_whole: list[Entry], of_stem: list[Entry]) -> _Read
         return _Reading(name.whole, entries, is_doubtful=False)
     explicit = [entry for entry in tagged if entry.pos]
     return _Reading(name.stem, explicit or tagged, is_doubtful=not name.is_sure)
+
+
+def _capitals_mean_nothing(readings: list[_Reading]) -> bool:
+    """Whether a whole list is capitalised, as spreadsheets do it, though most of it is commoner as common words."""
+    if len(readings) < _LEAST_LIST or not all(reading.spelling[:1].isupper() for reading in readings):
+        return False
+    commonest = [max(reading.entries, key=lambda entry: entry.frequency) for reading in readings if reading.entries]
+    return 2 * sum(entry.pos not in (None, "PROPN") for entry in commonest) > len(commonest)
+
+
+def _as_common_word(reading: _Reading) -> _Reading:
+    common = [entry for entry in reading.entries if entry.pos != "PROPN"]
+    return reading._replace(entries=common or reading.entries)
 
 
 def _match(name: str, reading: _Reading, usual: str | None) -> Match | None:
