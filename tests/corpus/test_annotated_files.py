@@ -210,3 +210,8 @@ def test_damaged_bytes_are_counted_consistently_or_refused(tmp_path, vertical):
             assert sum(triples(space).values()) == space.info().relations["count"].sum()
             assert space.counts.vocabulary.frequencies.sum() <= space.info().tokens
     assert built > 40
+
+
+def test_a_byte_order_mark_inside_a_column_makes_no_other_word(tmp_path):
+    space = build_text(tmp_path, conllu("cat/NOUN/2/nsubj run/VERB/0/root", "\ufeffcat/NOUN/2/nsubj run/VERB/0/root"))
+    assert triples(space)["cat", "subject_of:run"] == 2

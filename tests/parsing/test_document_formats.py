@@ -216,3 +216,20 @@ def test_a_damaged_file_gives_text_or_a_message(read, name):
             assert name in str(error)
         else:
             assert all(passage.text and (passage.parsed or "\n" not in passage.text) for passage in passages)
+
+
+def test_open_files(tmp_path):
+    (tmp_path / "clean.conllu").write_text(conllu(SENTENCE))
+    clean = triples(lexspace.build(tmp_path / "clean.conllu", tmp_path / "clean"))
+    with (tmp_path / "clean.conllu").open() as file:
+        for given in (file, io.StringIO(conllu(SENTENCE)), [io.BytesIO(conllu(SENTENCE).encode())]):
+            assert triples(lexspace.build(given, tmp_path / "space")) == clean
+
+
+@needs("en_core_web_sm")
+def test_curly_apostrophes_are_parsed_as_straight_ones_and_quoted_as_written(tmp_path):
+    text = "The miller’s dog didn’t bark at the ‘old’ boys’ cart, and they’ve gone."
+    curly = lexspace.build([text], tmp_path / "curly")
+    straight = lexspace.build([text.replace("’", "'").replace("‘", "'")], tmp_path / "straight")
+    assert triples(curly) == triples(straight)
+    assert lexspace.lines(curly, "dog").lines["text"].to_list() == [text]

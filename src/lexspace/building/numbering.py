@@ -98,11 +98,13 @@ class Variants:
         text = self._interner.strings.text()
         self._interner = Interner()  # to free its hash table
         line = pl.col("line")
+        # Joined files leave byte-order marks inside columns too.
+        spelling = line.str.slice(1).str.replace("^\ufeff+(.)", "${1}").str.normalize("NFC")
         return (
             pl.LazyFrame({"line": from_lines(text), "frequency": frequencies})
             .with_row_index("variant")
             .filter(pl.col("frequency") > 0)  # the rest occur only inside joined words
-            .select("variant", "frequency", spelling=line.str.slice(1).str.normalize("NFC"), letter=line.str.head(1))
+            .select("variant", "frequency", spelling=spelling, letter=line.str.head(1))
             .with_columns(folded=folded(pl.col("spelling")))
             .sort("folded", "letter", "spelling")
             .collect()

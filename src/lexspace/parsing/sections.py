@@ -9,7 +9,7 @@ from typing import IO, NamedTuple
 from lexspace.parsing.passages import Passage
 from lexspace.parsing.tasks import packed
 
-_FORMAT = 1  # raise it when the same passages are to give other CoNLL-U
+_FORMAT = 2  # raise it when the same passages are to give other CoNLL-U
 _SECTION_SIZE = 50_000  # bytes of text
 _FILE_SIZE = 900_000  # about 180,000 tokens
 _FEWEST_FILES = 64  # so that a modest corpus keeps all cores busy

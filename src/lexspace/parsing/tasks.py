@@ -24,6 +24,7 @@ _OTHER_LINES = 3  # of a sentence: two comments and a blank line
 _BATCH_SIZE = 100_000  # bytes of text
 _MOST_NEW_STRINGS = 150_000  # spaCy never forgets a word, so a worker starts afresh after this many
 _UNBROKEN = re.compile(r"[^ ]{500}(?=[^ ])")  # the tokenizer's time grows with the square of such a run
+_CURLY_APOSTROPHE = re.compile("[‘’]")
 _ONE_AT_A_TIME = threading.Lock()  # the threads of a Dask worker share a pipeline
 
 
@@ -90,10 +91,11 @@ def _parse(passages: list[Passage], model: Model, is_sample: bool) -> tuple[list
             check_language(" ".join(passage.text for passage in passages), pipeline.nlp.lang, model.name)
         started = time.perf_counter()
         for group in packed(passages, lambda passage: passage.size, _BATCH_SIZE):
-            batch = pipeline(_texts(group))
-            results += conllu(batch, [f"{passage.document}-{passage.number}" for passage in group])
+            texts = _texts(group)
+            batch = pipeline(_straightened(texts))
+            results += conllu(batch, [f"{passage.document}-{passage.number}" for passage in group], texts)
         seconds = time.perf_counter() - started
-        agrees = not is_sample or pipeline.agrees_with_spacy(_texts(passages))
+        agrees = not is_sample or pipeline.agrees_with_spacy(_straightened(_texts(passages)))
         if len(pipeline.nlp.vocab.strings) > pipeline.first_strings + _MOST_NEW_STRINGS:
             _pipeline.cache_clear()
             del pipeline, batch
@@ -103,6 +105,11 @@ def _parse(passages: list[Passage], model: Model, is_sample: bool) -> tuple[list
 
 def _texts(passages: list[Passage]) -> list[str]:
     return [_UNBROKEN.sub(r"\g<0> ", passage.text) for passage in passages]
+
+
+def _straightened(texts: list[str]) -> list[str]:
+    """Models learnt mostly from straight apostrophes, and mistag `l’`. No character moves."""
+    return [_CURLY_APOSTROPHE.sub("'", text) for text in texts]
 
 
 @lru_cache(maxsize=1)

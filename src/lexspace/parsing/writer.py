@@ -14,9 +14,17 @@ from lexspace.parsing.columns import DocColumns
 Strings = NDArray[Any]
 
 
-def conllu(batch: DocColumns, names: Sequence[str]) -> list[str]:
-    """The sentences of each text in the batch. Their ids are the text's name and a running number."""
+def conllu(batch: DocColumns, names: Sequence[str], written: Sequence[str] = ()) -> list[str]:
+    """The sentences of each text in the batch. Their ids are the text's name and a running number.
+
+    `written` has the texts as they were before their apostrophes were straightened.
+    """
     forms = _strings(batch, "ORTH")
+    for doc, start, text in zip(batch.docs, batch.bounds, written, strict=False):
+        if "’" in text or "‘" in text:
+            for at, form in enumerate(forms[start : start + len(doc)]):
+                if "'" in form:
+                    forms[start + at] = clean(text[doc[at].idx : doc[at].idx + len(doc[at])])
     is_word = forms != ""  # white space is left out
     words = np.flatnonzero(is_word)
     if not len(words):
