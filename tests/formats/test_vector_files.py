@@ -221,3 +221,9 @@ def test_the_compiled_parser_accepts_what_float_does_and_stays_inside_its_span()
         else:
             with np.errstate(over="ignore"):
                 assert (row, out[0, 0]) == (-1, np.float32(expected)), field
+
+
+def test_index_and_value_pairs_are_named(tmp_path):
+    (tmp_path / "v.txt").write_text("2 9\ncat 1:0.5 7:1.5\ndog 2:1 7:0.5 8:2\ncow 3:1 4:1\n")
+    with pytest.raises(LexspaceError, match="index:value"):
+        load(tmp_path / "v.txt")

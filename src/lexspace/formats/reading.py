@@ -64,6 +64,9 @@ def _from_lines(path: Path, head: bytes) -> Space:
     lines = sniffing.first_lines(head, is_whole_file)
     if sniffing.is_corpus(lines):
         raise LexspaceError(f"{path} is a corpus. Make a space from it first: lexspace build {path} -o NAME.space")
+    if sniffing.is_index_value(lines):
+        fix = "Save them as triples of word, context and count, or as a CLUTO matrix."
+        raise LexspaceError(f"{path} holds sparse vectors in the form index:value, which is not read. {fix}")
     header = sniffing.header_numbers(lines)
     if len(header) == 3:
         if _is_sparse_matrix(path, lines):

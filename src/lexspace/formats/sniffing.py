@@ -13,6 +13,7 @@ NUMBER = re.compile(rb"[+-]?((\d++\.?\d*+|\.\d++)(e[+-]?\d++)?|nan|inf)", re.I)
 _CORPUS_LINE = re.compile(
     rb"^(1\t[^\t\n]+\t[^\t\n]+\t[A-Za-z_$.,]+\t|<(text|doc|s|p|corpus)( [^\n]*)?>\r?$|# (sent_id|newdoc))", re.M
 )
+_INDEX_VALUE = re.compile(rb"\S+(\s+\d+:[-+.\de]+)+")
 _SAMPLE = 20
 
 
@@ -45,6 +46,11 @@ def _is_count(field: bytes) -> bool:
 
 def is_corpus(lines: list[bytes]) -> bool:
     return _CORPUS_LINE.search(b"\n".join(line[:1000] for line in lines)) is not None
+
+
+def is_index_value(lines: list[bytes]) -> bool:
+    """Whether the lines are sparse vectors, as LIBSVM writes them."""
+    return 2 * sum(_INDEX_VALUE.fullmatch(line[:1000].rpartition(b" ")[0]) is not None for line in lines) > len(lines)
 
 
 def text_layout(lines: list[bytes], header: list[int]) -> TextLayout | None:
