@@ -127,7 +127,10 @@ def test_what_was_matched_approximately_or_not_at_all_is_named(themed_space, tmp
     space = build_text(
         tmp_path, conllu("New/PROPN/2/compound York/PROPN/3/nsubj grows/VERB/0/root"), names=["New York", "Qwzx Foo"]
     )
-    assert space.info().notes == ["1 of the names do not occur in this corpus: 'Qwzx Foo'."]
+    assert space.info().notes == [
+        "Read 1 CoNLL file. The metadata at their start: 'file'.",
+        "1 of the names do not occur in this corpus: 'Qwzx Foo'.",
+    ]
 
 
 def test_help_names_the_columns_of_a_result():

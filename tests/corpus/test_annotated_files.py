@@ -215,3 +215,16 @@ def test_damaged_bytes_are_counted_consistently_or_refused(tmp_path, vertical):
 def test_a_byte_order_mark_inside_a_column_makes_no_other_word(tmp_path):
     space = build_text(tmp_path, conllu("cat/NOUN/2/nsubj run/VERB/0/root", "\ufeffcat/NOUN/2/nsubj run/VERB/0/root"))
     assert triples(space)["cat", "subject_of:run"] == 2
+
+
+def test_a_contraction_is_quoted_as_it_is_written(tmp_path):
+    plain = conllu("chat/NOUN/0/root de/ADP/4/case le/DET/4/det voisin/NOUN/1/nmod")
+    contracted = plain.replace("2\tde\t", "2-3\tdu" + "\t_" * 8 + "\n2\tde\t")
+    other, broken = contracted.replace("\tdu\t", "\tau\t"), contracted.replace("\t1\tnmod", "\t9\tnmod")
+    documents = [("b", other), ("a", broken), ("a", plain), ("a", contracted)]
+    text = "".join(f"# newdoc\n# kind = {kind}\n{sentence}" for kind, sentence in documents)
+    expected = triples(build_text(tmp_path, plain * 2))
+    space = build_text(tmp_path, text, skip_bad=True, where="kind=a")
+    assert triples(space) == expected
+    found = lexspace.lines(space, "le").lines
+    assert found["text", "word_spans"].rows() == [("chat de le voisin", [[8, 10]]), ("chat du voisin", [[5, 7]])]

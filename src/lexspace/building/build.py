@@ -13,7 +13,7 @@ from lexspace.building.gathering import gather_text
 from lexspace.building.merging import merge
 from lexspace.building.numbering import Variants
 from lexspace.building.parse import parse
-from lexspace.building.review import review
+from lexspace.building.review import describe_annotated, review
 from lexspace.building.settings import LARGEST_PART, Budget, Settings
 from lexspace.building.shards import CorpusFile, CountedShard, Shard, ShardStore
 from lexspace.building.sources import sort_files
@@ -125,6 +125,7 @@ def build(
         )
         budget = Budget.of(memory, worker_count(workers))
         sources, raw = sort_files(given, columns, encoding)
+        annotated = list(sources)
         needs_parser = bool(raw) or not given
         origin = {"files": len(sources) + len(raw), "parser": Path(model).name if needs_parser else None}
         if metadata is not None and sources:
@@ -151,6 +152,8 @@ def build(
             with unchanged([source.stamp for source in sources]):
                 variants = _count(sources, settings, place, budget, scheduler)
             review(variants.parts, settings, sources)
+            if annotated:
+                describe_annotated(annotated, settings)
             _stage(variants, sources, settings, wanted, origin, place.staged, budget)
             place.publish()
 

@@ -10,6 +10,7 @@ import polars as pl
 
 from lexspace.arrays import Ints, distinct, offsets
 from lexspace.building.checks import check_annotation
+from lexspace.building.contractions import with_contractions
 from lexspace.building.partial_counts import COUNT_BITS, file_arcs, key_arcs, tally
 from lexspace.building.settings import Settings
 from lexspace.building.shards import CountedShard, Part, Shard, TokenRange
@@ -120,7 +121,10 @@ def _save_tokens(folder: Path, batch: Batch, found: Extraction, word_of_type: In
     types["stop"] = form_starts[units.forms + 1] - 1
     types["before"] = units.before
     types["after"] = units.after
-    tokens = pack_tokens(units.type_ids, ~units.holds_word, batch.spaces)
+    type_ids = units.type_ids
+    if batch.contractions:
+        type_ids, types, forms = with_contractions(type_ids, types, forms, batch.contractions)
+    tokens = pack_tokens(type_ids, ~units.holds_word, batch.spaces)
     save_arrays(folder, tokens=tokens, types=types, forms=forms, sentences=batch.bounds.astype(np.int32))
 
 

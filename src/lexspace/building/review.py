@@ -1,5 +1,6 @@
 """What the user should know about a counted corpus, and the refusal of one that gave nothing."""
 
+from collections import Counter
 from itertools import islice
 
 from lexspace.building.settings import Settings
@@ -8,9 +9,10 @@ from lexspace.contexts.extraction import check_relation_count
 from lexspace.corpus.pieces import pieces
 from lexspace.corpus.reading import read_batch
 from lexspace.errors import LexspaceError, counted, examples
-from lexspace.notes import warn
+from lexspace.notes import note, warn
 
 _FEW_CONTEXTS = 0.02  # per token
+_KEYS_NAMED = 30
 _FILES_SAMPLED, _BYTES_SAMPLED = 20, 1 << 20
 
 
@@ -30,6 +32,14 @@ def review(parts: list[Part], settings: Settings, sources: list[CorpusFile]) -> 
         warn("The corpus has no lemmas, so its word forms stand in for them.")
     if arcs < _FEW_CONTEXTS * tokens and any(definition.steps for definition in settings.definitions):
         warn(f"Only {arcs:,} contexts were found in {tokens:,} tokens. --contexts edges takes every edge.")
+
+
+def describe_annotated(files: list[CorpusFile], settings: Settings) -> None:
+    """Raw text is described where it is parsed."""
+    formats = Counter("vertical" if source.file.layout.vertical else "CoNLL" for source in files)
+    read = ", ".join(counted(count, f"{name} file") for name, count in formats.items())
+    keys = dict.fromkeys(pair.partition("=")[0] for pair in _some_metadata(files, settings))
+    note(f"Read {read}. The metadata at their start: {examples(keys, _KEYS_NAMED)}.")
 
 
 def _some_metadata(sources: list[CorpusFile], settings: Settings) -> list[str]:

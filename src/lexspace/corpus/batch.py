@@ -21,6 +21,14 @@ class Document(NamedTuple):
     opens: bool  # if not, only the metadata changes here
 
 
+class Contraction(NamedTuple):
+    """Tokens that are written as one other word, as "de le" is written "du"."""
+
+    first: int
+    last: int
+    form: str
+
+
 @dataclass(frozen=True)
 class Batch:
     """One entry a token, in arrays. Strings are held once for each distinct token, in `types`."""
@@ -31,6 +39,7 @@ class Batch:
     label_ids: Ints
     heads: Ints  # a token's number, scanner.ROOT or scanner.UNPARSED
     spaces: Bytes
+    contractions: list[Contraction]
     bounds: Ints  # each sentence's first token, then the number of tokens. A skipped sentence has none
     piece_bounds: Ints  # each piece's first sentence, then the number of sentences
     documents: list[Document]
@@ -52,6 +61,7 @@ class Batch:
 
         tokens = np.repeat(keep, lengths)
         heads = self.heads[tokens]
+        token_numbers = offsets(tokens)
         types, type_ids = _renumbered(self.type_ids[tokens])
         labels, label_ids = _renumbered(self.label_ids[tokens])
         return Batch(
@@ -59,8 +69,13 @@ class Batch:
             labels=[self.labels[label] for label in labels] or ["_"],
             type_ids=type_ids,
             label_ids=label_ids,
-            heads=np.where(heads < 0, heads, offsets(tokens)[np.maximum(heads, 0)]).astype(np.int32),
+            heads=np.where(heads < 0, heads, token_numbers[np.maximum(heads, 0)]).astype(np.int32),
             spaces=self.spaces[tokens],
+            contractions=[
+                Contraction(token_numbers[first], token_numbers[last], form)
+                for first, last, form in self.contractions
+                if tokens[first]
+            ],
             bounds=offsets(lengths[keep]),
             piece_bounds=sentence_numbers[self.piece_bounds],
             documents=documents,

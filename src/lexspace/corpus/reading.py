@@ -7,7 +7,7 @@ import polars as pl
 
 from lexspace.arrays import Bytes, Ints, offsets
 from lexspace.corpus import scanner
-from lexspace.corpus.batch import Batch, Document
+from lexspace.corpus.batch import Batch, Contraction, Document
 from lexspace.corpus.interning import Strings
 from lexspace.corpus.layout import LEMPOS, LONGEST_LINE, LONGEST_SENTENCE, ColumnLayout
 from lexspace.corpus.machine import PADDING
@@ -74,6 +74,10 @@ def read_batch(pieces: Sequence[Piece], *, skip_bad: bool = False, documents: bo
             label_ids=out.label_ids[:tokens],
             heads=out.heads[:tokens],
             spaces=out.spaces[:tokens],
+            contractions=[
+                Contraction(first, last, str(buffer.data.data[start:stop], "utf-8"))
+                for first, last, start, stop in out.contractions[: out.totals[scanner.CONTRACTIONS]].tolist()
+            ],
             bounds=out.bounds[: sentences + 1],
             piece_bounds=np.searchsorted(places, buffer.starts),
             documents=_documents(buffer, out.notes[: out.totals[scanner.NOTES]], places) if documents else [],
@@ -113,7 +117,8 @@ def _with_room_for(tokens: int) -> scanner.Scan:
         bounds=np.empty(tokens + 1, np.int64),
         places=np.empty(tokens, np.int64),
         notes=np.empty((tokens // 4, 3), np.int64),
-        totals=np.zeros(2, np.int64),
+        contractions=np.empty((tokens // 16, 4), np.int64),
+        totals=np.zeros(3, np.int64),
     )
 
 

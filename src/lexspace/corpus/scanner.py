@@ -20,7 +20,7 @@ Fault = tuple[int, int, int, int]
 _NO_FAULT = (FINE, 0, 0, 0)
 _OUT_OF_ROOM = (NO_ROOM, 0, 0, 0)
 
-SENTENCES, NOTES = range(2)  # what `Scan.totals` counts
+SENTENCES, NOTES, CONTRACTIONS = range(3)  # what `Scan.totals` counts
 _DASH, _DOT, _UNDERSCORE, _EXCLAMATION, _QUESTION = b"-._!?"
 
 
@@ -36,6 +36,7 @@ class Scan(NamedTuple):
     bounds: Ints  # each sentence's first token
     places: Ints  # each sentence's byte offset
     notes: Ints  # each line that may hold metadata: its start, its end, and how many `# sent_id` or `# text` precede it
+    contractions: Ints  # each range that its words do not spell out: its first and last token, and its form's bytes
     totals: Ints
 
 
@@ -64,6 +65,7 @@ def scan(
     sentence_comments = 0
     range_start = range_stop = range_unspelt = 0  # the open range, such as `2-3`: its words, and its form's length
     range_space = True
+    range_form = (0, 0)
 
     following = out.bounds[0] = 0
     while following < size:
@@ -109,6 +111,7 @@ def scan(
                     fault = (BAD_ID, start, 0, 0)
                 elif data[after_number] == _DASH:
                     range_start, range_stop, range_unspelt, range_space = words, second, form_size, space
+                    range_form = (cell_start(cuts, layout.form), cell_stop(cuts, layout.form))
                 continue
             if number != words + 1:
                 fault = (ID_ORDER, start, number, words + 1)
@@ -124,7 +127,9 @@ def scan(
         if words <= range_stop:
             range_unspelt -= form_size
             if words == range_stop:
-                _space_range(out.spaces, first + range_start, first + words - 1, range_unspelt == 0, range_space)
+                _space_range(out.spaces, first + range_start, first + words - 1, range_space)
+                if range_unspelt and not _add_contraction(out, first + range_start, first + words - 1, range_form):
+                    return _OUT_OF_ROOM
         has_ended = layout.unmarked and form_size == 1 and _is_full_stop(data[cell_start(cuts, layout.form)])
     return _NO_FAULT
 
@@ -197,11 +202,22 @@ def _add_word(
 
 
 @helper
-def _space_range(spaces: Bytes, first: int, last: int, spells_it_out: bool, space_follows: bool) -> None:
-    """Words that spell out their range ("do", "n't") are written together."""
+def _space_range(spaces: Bytes, first: int, last: int, space_follows: bool) -> None:
+    """The words of a range ("do", "n't") are written together."""
     for token in range(first, last):
-        spaces[token] = not spells_it_out
+        spaces[token] = False
     spaces[last] = space_follows
+
+
+@helper
+def _add_contraction(out: Scan, first: int, last: int, form: tuple[int, int]) -> bool:
+    at = out.totals[CONTRACTIONS]
+    if at == len(out.contractions):
+        return False
+    out.contractions[at, 0], out.contractions[at, 1] = first, last
+    out.contractions[at, 2], out.contractions[at, 3] = form
+    out.totals[CONTRACTIONS] += 1
+    return True
 
 
 @helper
@@ -211,6 +227,8 @@ def _close_sentence(out: Scan, work: Workspace, first: int, words: int, fault: F
         fault = _store_heads(out.heads, work, first, words)
     if fault[0] and not skip_bad:
         return fault
+    while fault[0] and out.totals[CONTRACTIONS] and out.contractions[out.totals[CONTRACTIONS] - 1, 0] >= first:
+        out.totals[CONTRACTIONS] -= 1
     sentence = out.totals[SENTENCES]
     if sentence == len(out.places):
         return _OUT_OF_ROOM

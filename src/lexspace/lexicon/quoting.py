@@ -27,10 +27,15 @@ def quote(space: CountSpace, part: TextPart, sentence: int, target: int, end: in
     first, forms = part.spelt(sentence)
     starts = [0, *accumulate(map(len, forms))]
 
+    def extent(at: int) -> tuple[int, int]:
+        while at and not forms[at].strip(" "):  # a contraction is written at its first token
+            at -= 1
+        return starts[at], starts[at] + len(forms[at].rstrip(" "))
+
     def spans(token: int) -> list[list[int]]:
         word, left, right = part.word_at(token)
         apart = right - left > 1 and space.counts.vocabulary.pos[word] == VERB
         runs = [(left, left), (right, right)] if apart else [(left, right)]
-        return [[starts[a - first], starts[b - first] + len(forms[b - first].rstrip(" "))] for a, b in runs]
+        return [[extent(a - first)[0], extent(b - first)[1]] for a, b in runs]
 
     return Quote("".join(forms).rstrip(" "), spans(target), [] if end is None else spans(end), part.document(sentence))
