@@ -24,6 +24,9 @@ FORMS = {
     "two rows": "Country,Exports,,Imports,\n,2020,2021,2020,2021\n" + ROWS,
     "a title, and the corner below": "Trade in goods\n,Exports,,Imports,\nCountry,2020,2021,2020,2021\n" + ROWS,
     "repeated above": "Country,Exports,Exports,Imports,Imports\n,2020,2021,2020,2021\n" + ROWS,
+    "pandas": ",Exports,Exports,Imports,Imports\nyear,2020,2021,2020,2021\ncountry,,,,\n" + ROWS,
+    "two columns of names": "Country,Code,Exports,,Imports,\n,,2020,2021,2020,2021\n"
+    + "".join(row.replace(",", f",X{at},", 1) for at, row in enumerate(ROWS.splitlines(keepends=True))),
     "SDMX": "DATAFLOW,freq,flow,geo,TIME_PERIOD,OBS_VALUE,OBS_FLAG\n"
     + "".join(
         f"X(1.0),A,{flow},{place},{year},{value},{'p' if value > 50 else ''}\n" for place, flow, year, value in CELLS

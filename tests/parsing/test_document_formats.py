@@ -1,5 +1,6 @@
 """The same two paragraphs in each format that documents come in."""
 
+import html
 import io
 import json
 import random
@@ -22,10 +23,11 @@ TEI = f"""<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc>
 <titleStmt><title>A Tale</title><author>Anon</author></titleStmt><publicationStmt><date>2020</date></publicationStmt>
 <sourceDesc><bibl><date when="1850">the year 1850</date></bibl></sourceDesc></fileDesc></teiHeader>
 <text><body><p>{MARKED.format("hi")}<note>A remark.</note></p>
-<p>The ot<lb break="no"/>ter <choice><sic>wates</sic><corr>waits</corr></choice><lb/>near
+<p>The ot-\n<lb break="no"/>ter <choice><sic>wates</sic><corr>waits</corr></choice><lb/>near
 the café.</p></body></text></TEI>"""
 PAGE = f"""<!DOCTYPE html><html><head><title>A Tale</title><style>p {{}}</style></head>
-<body><nav>Home</nav>\n\t<p>{MARKED.format("b")}<script>var x;</script><!-- a comment -->\n\t<p>{TWO}</body></html>"""
+<body><nav>Home</nav><p style="display: none">Cookies.</p>
+\t<p>{MARKED.format("b")}<script>var x;</script><!-- a comment -->\n\t<p>{TWO}</body></html>"""
 BOOK = f"""Title: A Tale\n\n*** START OF THE PROJECT GUTENBERG EBOOK A TALE ***\n\n{ONE.replace("heavy", "_heavy_")}
 
 [Illustration: A\nmill]\n\n{TWO}\n\n*** END OF THE PROJECT GUTENBERG EBOOK A TALE ***\nThe licence."""
@@ -34,6 +36,7 @@ BOOK = f"""Title: A Tale\n\n*** START OF THE PROJECT GUTENBERG EBOOK A TALE ***\
 def word_file():
     document, data = docx.Document(), io.BytesIO()
     document.add_paragraph(ONE[:11]).add_run(ONE[11:]).bold = True
+    document.paragraphs[0].add_run(" Unseen.").font.hidden = True
     document.add_table(1, 1).cell(0, 0).text = TWO
     document.save(data)
     return data.getvalue()
@@ -53,9 +56,9 @@ def pdf_file(*lines):
     return b"%PDF-1.4\n" + body + b"trailer<</Root 1 0 R>>\n%%EOF"
 
 
-def zipped(members):
+def zipped(members, method=zipfile.ZIP_DEFLATED):
     data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(data, "w", method) as archive:
         for name, content in members.items():
             archive.writestr(name, content)
     return data.getvalue()
@@ -63,7 +66,8 @@ def zipped(members):
 
 FORMS = {
     "wiki_00": f'<doc id="1" title="A "Tale"">\nA "Tale"\n\n{ONE.replace("&", "&amp;")}\n{TWO}\n</doc>\n',
-    "wiki_01": json.dumps({"id": "1", "text": f"{ONE}\n{TWO}"}) + "\n",
+    "wiki_01": json.dumps(dict.fromkeys(["id", "revid", "url", "title"], "1") | {"text": html.escape(f"{ONE}\n{TWO}")})
+    + "\n",
     "prevertical.txt": f'<doc id="1">\n<p>\n{MARKED.format("b")}\n</p>\n<p>\n{TWO}\n</p>\n</doc>\n',
     "page.html": PAGE,
     "ansi.htm": PAGE.encode("cp1252"),
@@ -77,6 +81,12 @@ FORMS = {
     "essay.docx": word_file(),
     "paper.pdf": pdf_file(ONE, TWO, "12"),
     "book.txt": BOOK,
+    "book.html": "".join(
+        f"<p>{html.escape(part)}</p>" for part in BOOK.replace("_", "").split("\n\n") if "[" not in part
+    ),
+    "article.xml": f"<article><front><journal-meta><issn>1</issn></journal-meta></front>"
+    f"<p>{html.escape(ONE)}</p><p>{TWO}</p></article>",
+    "stored.zip": zipped({"essay.docx": word_file()}, zipfile.ZIP_STORED),
     "texts.zip": zipped({"a/page.html": PAGE, "__MACOSX/._page.html": "\0", "README": "Read me."}),
 }
 
@@ -103,7 +113,7 @@ def test_a_folder_of_all_formats_gives_the_counts_of_plain_text(tmp_path, capsys
     for name, data in FORMS.items():
         (tmp_path / "texts" / name).write_bytes(data.encode() if isinstance(data, str) else data)
     assert main(["build", str(tmp_path / "texts"), "-o", str(tmp_path / "all"), "--json"]) == 0
-    assert f"Read {len(FORMS)} documents from 5 HTML files, 5 XML files" in capsys.readouterr().out
+    assert f"Read {len(FORMS)} documents from 6 HTML files, 6 XML files" in capsys.readouterr().out
     plain = lexspace.build([f"{ONE}\n{TWO}"] * len(FORMS), tmp_path / "plain")
     assert triples(lexspace.load(tmp_path / "all")) == triples(plain)
 
@@ -172,9 +182,9 @@ def test_annotated_tables_are_counted_as_given(tmp_path, name):
     assert triples(space) == triples(clean) and space.info().tokens == 4
 
 
-@pytest.mark.parametrize("mark", "_/")
-def test_tagged_words(tmp_path, mark):
-    (tmp_path / "a.txt").write_text("The_DT otter_NN eats_VBZ ._. It_PRP sleeps_VBZ ._.\n".replace("_", mark))
+@pytest.mark.parametrize(("mark", "case"), [("_", str), ("/", str), ("/", str.lower)])
+def test_tagged_words(tmp_path, mark, case):
+    (tmp_path / "a.txt").write_text(case("The_DT otter_NN eats_VBZ ._. It_PRP sleeps_VBZ ._.\n".replace("_", mark)))
     space = lexspace.build(tmp_path / "a.txt", tmp_path / "space", contexts="window")
     assert (space.info().sentences, lexspace.lines(space, "otter").pos) == (2, "NOUN")
 
@@ -233,3 +243,16 @@ def test_curly_apostrophes_are_parsed_as_straight_ones_and_quoted_as_written(tmp
     straight = lexspace.build([text.replace("’", "'").replace("‘", "'")], tmp_path / "straight")
     assert triples(curly) == triples(straight)
     assert lexspace.lines(curly, "dog").lines["text"].to_list() == [text]
+
+
+def test_prose_about_tags_is_prose(read):
+    lines = ["<p> opens a paragraph, and </p> closes it.", "The <script> element holds code."]
+    assert [passage.text for passage in read("a.txt", "\n".join(lines))] == lines
+
+
+@pytest.mark.parametrize(
+    ("lines", "word"),
+    [(["An anti-", "war song."], "anti-war"), (["A govern-", "ment is a government."], "A government is")],
+)
+def test_a_hyphen_at_the_end_of_a_pdfs_line(read, lines, word):
+    assert word in read("a.pdf", pdf_file(*lines))[0].text

@@ -11,7 +11,7 @@ from lexspace.arrays import Bools, Bytes, Ints, offsets
 from lexspace.corpus.conditions import Conditions, meets
 
 
-class Document(NamedTuple):
+class DocumentSpan(NamedTuple):
     """A stretch of sentences with the same metadata."""
 
     first: int  # sentence
@@ -42,7 +42,7 @@ class Batch:
     contractions: list[Contraction]
     bounds: Ints  # each sentence's first token, then the number of tokens. A skipped sentence has none
     piece_bounds: Ints  # each piece's first sentence, then the number of sentences
-    documents: list[Document]
+    documents: list[DocumentSpan]
 
     @property
     def skipped(self) -> int:
@@ -94,7 +94,7 @@ def _renumbered(ids: Ints) -> tuple[Ints, Ints]:
     return used, numbers[ids]
 
 
-def _documents_in_use(documents: list[Document], sentence_numbers: Ints) -> list[Document]:
+def _documents_in_use(documents: list[DocumentSpan], sentence_numbers: Ints) -> list[DocumentSpan]:
     """Those that hold a kept sentence. `sentence_numbers` says how many are kept before each sentence."""
     firsts = sentence_numbers[[*(document.first for document in documents), -1]].tolist()
     used = []

@@ -7,7 +7,7 @@ import polars as pl
 
 from lexspace.arrays import Bytes, Ints, offsets
 from lexspace.corpus import scanner
-from lexspace.corpus.batch import Batch, Contraction, Document
+from lexspace.corpus.batch import Batch, Contraction, DocumentSpan
 from lexspace.corpus.interning import Strings
 from lexspace.corpus.layout import LEMPOS, LONGEST_LINE, LONGEST_SENTENCE, ColumnLayout
 from lexspace.corpus.machine import PADDING
@@ -158,7 +158,7 @@ def _type_table(text: Bytes, columns: dict[str, int], lempos: bool) -> pl.DataFr
     )
 
 
-def _documents(buffer: _Buffer, notes: Ints, places: Ints) -> list[Document]:
+def _documents(buffer: _Buffer, notes: Ints, places: Ints) -> list[DocumentSpan]:
     text = buffer.data.data
     sentence_after = np.searchsorted(places, notes[:, 0]).tolist()
     note_bounds = np.searchsorted(notes[:, 0], buffer.starts).tolist()
@@ -176,5 +176,7 @@ def _documents(buffer: _Buffer, notes: Ints, places: Ints) -> list[Document]:
         for stretch in [Stretch(0, {}, False), *stretches(lines, piece)]:
             number += stretch.opens_document
             metadata = {"file": piece.path.name} | stretch.metadata
-            documents.append(Document(min(first + stretch.first, stop), at, number, metadata, stretch.opens_document))
+            documents.append(
+                DocumentSpan(min(first + stretch.first, stop), at, number, metadata, stretch.opens_document)
+            )
     return documents

@@ -12,6 +12,7 @@ from lxml import etree
 from lexspace.errors import LexspaceError
 from lexspace.inputs.decoding import decode
 from lexspace.inputs.documents.document import Document
+from lexspace.inputs.documents.gutenberg import without_licence
 from lexspace.inputs.files import read_whole
 from lexspace.notes import warn
 
@@ -23,6 +24,7 @@ class Role(Enum):
     BLOCK = auto()
     INLINE = auto()
     SPACED = auto()  # inline, but no word runs across its edges
+    JOINING = auto()  # a line break inside a word
     SKIPPED = auto()
 
 
@@ -40,11 +42,13 @@ _HTML_ROLES = _roles(
 _XML_ROLES = _roles(
     blocks="ab cell div head item lg list p row sp speaker stage text u",
     spaced="br cb gap l lb pb s",
-    skipped="teiHeader standOff del figDesc fw note rdg",
+    skipped="teiHeader standOff del figDesc fw note rdg journal-meta article-meta ref-list",
     inline="add b c choice corr em emph expan foreign hi i mw name orgName pc persName placeName reg rs seg supplied w",
 )
 _UNEDITED = ("sic", "orig", "abbr")  # in a TEI `choice`, beside the editor's reading
 _DOCUMENT_TAGS = ("TEI", "TEI.2", "doc", "document", "article")
+_WORD_BREAK = re.compile("[-¬]? ?\1+ ?")
+_INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _DECLARATION = re.compile(rb"\A(\xef\xbb\xbf)?\s*<\?xml[^>]*>")
 
 
@@ -52,7 +56,8 @@ def read_html(path: Path, encoding: str | None) -> Iterator[Document]:
     data = _DECLARATION.sub(b"", read_whole(path, MOST_BYTES, "HTML"))
     root = _parse_html(decode(data, path, encoding), path)
     if root is not None:
-        yield Document.of_paragraphs(_paragraphs(root, _html_role, path), {"title": root.findtext("head/title")})
+        paragraphs = without_licence(_paragraphs(root, _html_role, path))
+        yield Document.of_paragraphs(paragraphs, {"title": root.findtext("head/title")})
 
 
 def html_paragraphs(text: str, name: object) -> list[str]:
@@ -112,7 +117,7 @@ def _name(element: Element) -> str:
 
 
 def _html_role(element: Element, _in_running_text: bool) -> Role:
-    if element.get("hidden") is not None:
+    if element.get("hidden") is not None or _INVISIBLE.search(element.get("style", "")):
         return Role.SKIPPED
     if element.tag == "br" and not (element.tail or "").strip():  # two in a row part paragraphs
         following = element.getnext()
@@ -126,7 +131,7 @@ def _xml_role(element: Element, in_running_text: bool) -> Role:
     if name in _UNEDITED and element.getparent() is not None and _name(element.getparent()) == "choice":
         return Role.SKIPPED
     if element.get("break") == "no":
-        return Role.INLINE
+        return Role.JOINING
     if name == "w" and element.get("join") not in ("left", "both"):
         before = element.getprevious()
         if before is not None and isinstance(before.tag, str) and _name(before) == "w" and not before.tail:
@@ -136,7 +141,7 @@ def _xml_role(element: Element, in_running_text: bool) -> Role:
 
 
 def _paragraphs(root: Element, role_of: Callable[[Element, bool], Role], name: object) -> list[str]:
-    edges = {Role.BLOCK: "\0", Role.SPACED: " ", Role.INLINE: ""}  # NUL cannot occur in markup
+    edges = {Role.BLOCK: "\0", Role.SPACED: " ", Role.JOINING: "\1", Role.INLINE: ""}  # no markup has these
     parts: list[str] = []
     waiting: list[str | tuple[Element, bool]] = [(root, False)]
     while waiting:
@@ -153,7 +158,8 @@ def _paragraphs(root: Element, role_of: Callable[[Element, bool], Role], name: o
             has_text = any((text or "").strip() for text in (element.text, *(child.tail for child in element)))
             for child in reversed(element):
                 waiting += child.tail or "", (child, has_text or role is not Role.BLOCK)
-    return [" ".join(words) for text in "".join(parts).split("\0") if (words := text.split())]
+    paragraphs = (" ".join(text.split()) for text in "".join(parts).split("\0"))
+    return [_WORD_BREAK.sub("", paragraph) for paragraph in paragraphs if paragraph]
 
 
 def _entity(entity: str, name: object) -> str:

@@ -1,6 +1,7 @@
 """The text of Word and PDF files."""
 
 import io
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,9 @@ _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _CHARACTERS = {f"{_WORD}tab": " ", f"{_WORD}br": " ", f"{_WORD}cr": " ", f"{_WORD}noBreakHyphen": "-"}
 # A tracked change's old place, and the copy of a text box for older programs.
 _COPIES = (f"{_WORD}moveFrom", "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback")
-_TYPESETTERS_HYPHENS = dict.fromkeys(map(ord, "\x02\ufffe"))  # as PDFium marks them, having joined the lines
+_BROKEN_WORD = re.compile(
+    r"(?<!\w)(\w*+)[\x02\ufffe](\w*)"
+)  # as PDFium marks a hyphen at a line's end, having joined the lines
 
 
 def read_word(path: Path, _encoding: str | None) -> Iterator[Document]:
@@ -29,8 +32,9 @@ def read_word(path: Path, _encoding: str | None) -> Iterator[Document]:
     except Exception as error:  # from zipfile, zlib, lxml or python-docx itself
         raise damaged(path, first_line(error)) from None
     body = document.element.body
-    for copy in list(body.iter(*_COPIES)):
-        copy.getparent().remove(copy)
+    hidden = body.xpath(".//w:r[w:rPr/w:vanish[not(@w:val='0' or @w:val='false')]]")
+    for unseen in [*body.iter(*_COPIES), *hidden]:
+        unseen.getparent().remove(unseen)
     yield Document.of_paragraphs(map(_paragraph_text, body.iter(f"{_WORD}p")), {})
 
 
@@ -50,7 +54,23 @@ def read_pdf(path: Path, _encoding: str | None) -> Iterator[Document]:
             pages = [page.get_textpage().get_text_range() for page in pdf]
     except pypdfium2.PdfiumError as error:
         raise LexspaceError(f"{path} is a damaged or locked PDF file: {first_line(error)}") from None
-    lines = "\n".join(pages).translate(_TYPESETTERS_HYPHENS).splitlines()
+    lines = _mend_words("\n".join(pages)).splitlines()
     if not any(map(str.strip, lines)):
         raise LexspaceError(f"{path} has no text layer. If it is a scan, run OCR on it first.")
     yield Document([line for line in lines if not line.strip().isdecimal()], {})  # those are page numbers
+
+
+def _mend_words(text: str) -> str:
+    """A hyphen at a line's end is the typesetter's or the author's. The rest of the text shows which."""
+    words = set(re.findall(r"\w+(?:-\w+)?", _BROKEN_WORD.sub(" ", text).lower()))
+    breaks = _BROKEN_WORD.findall(text.lower())
+    known_whole = sum(start + end in words for start, end in breaks)
+    known_hyphenated = sum(f"{start}-{end}" in words for start, end in breaks)
+
+    def mend(found: re.Match[str]) -> str:
+        whole, hyphenated = found[1] + found[2], f"{found[1]}-{found[2]}"
+        if hyphenated.lower() in words or found[2].istitle():
+            return hyphenated
+        return whole if whole.lower() in words or known_whole > known_hyphenated else hyphenated
+
+    return _BROKEN_WORD.sub(mend, text)

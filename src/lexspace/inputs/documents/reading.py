@@ -22,7 +22,8 @@ _NEARLY_ALL = 0.9
 _ANNOTATED_SUFFIXES = (".conllu", ".conll", ".conllx", ".conllup")
 VERTICAL_SUFFIXES = (".vrt", ".vert", ".vertical")
 _HTML_TAG = re.compile(r"</?(a|b|body|br|div|em|h[1-6]|html|i|li|p|span|strong|table|td|ul)( [^<>]*)?/?>", re.I)
-_CLOSING_TAG = re.compile(r"</[A-Za-z][\w.:-]*>")
+# Prose about markup has its tags between spaces. In use, a closing tag touches its text or ends a line.
+_TAG_IN_USE = re.compile(r"\S</[A-Za-z][\w.:-]*>|</[A-Za-z][\w.:-]*>\s*$", re.M)
 _TAG = re.compile(r"</?[A-Za-z][\w.:-]*( [^<>]*)?/?>")
 _XML_START = re.compile(r"<(\?xml|!DOCTYPE (?!html)|TEI[ .>]|teiCorpus)")
 _JSON_START = re.compile(r"""(\[\s*)?\{\s*"[^"\n]*"\s*:""")
@@ -76,11 +77,11 @@ def has_token_header(text: str) -> bool:
 
 
 def _format_of_zip(path: Path, start: bytes) -> str:
+    if suffix(path) == ".zip":
+        return "zip"
     if suffix(path) == ".docx" or b"word/document.xml" in start:
         return "Word"
-    if suffix(path) != ".zip":
-        raise LexspaceError(f"{path} is an EPUB, OpenDocument or other packed file. Save it as .docx or plain text.")
-    return "zip"
+    raise LexspaceError(f"{path} is an EPUB, OpenDocument or other packed file. Save it as .docx or plain text.")
 
 
 def _format_of_text(text: str, path: Path) -> str:
@@ -97,7 +98,7 @@ def _format_of_text(text: str, path: Path) -> str:
         return "word_TAG"
 
     markup = sum(len(tag[0]) for tag in _TAG.finditer(text))
-    is_marked_up = _CLOSING_TAG.search(text) and (_TAG.match(text) or markup > _MOST_MARKUP * len(text))
+    is_marked_up = _TAG_IN_USE.search(text) and (_TAG.match(text) or markup > _MOST_MARKUP * len(text))
     if is_marked_up and 2 * len(_HTML_TAG.findall(text)) >= len(_TAG.findall(text)):
         return "HTML"
     if is_marked_up and _TAG.match(text):

@@ -1,5 +1,6 @@
 """The rows of JSON, CSV, Parquet and Excel files that have a text column."""
 
+import html
 import io
 import json
 from collections import Counter
@@ -18,6 +19,8 @@ from lexspace.inputs.tables.headings import TEXT_NAMES
 from lexspace.inputs.tables.reading import read_bytes, read_table
 from lexspace.inputs.tables.separators import split_line
 from lexspace.inputs.tables.workbooks import Sheet
+
+_WIKIEXTRACTOR_KEYS = {"id", "revid", "url", "title"}
 
 Rows = Iterator[tuple[str, dict[str, Any]]]  # where each row stands, and its cells
 
@@ -40,6 +43,8 @@ def row_documents(rows: Rows, path: Path, text_column: str | None) -> Iterator[D
         text = row.pop(column)
         if isinstance(text, list | dict | bytes):
             raise LexspaceError(f"{path}, {place}: {column!r} does not hold text. Name another with --text-column.")
+        if isinstance(text, str) and row.keys() == _WIKIEXTRACTOR_KEYS:  # it escapes its text as HTML
+            text = html.unescape(text)
         yield Document(() if text is None else str(text).splitlines(), row)
 
 

@@ -11,7 +11,9 @@ from lexspace.inputs.decoding import lines
 from lexspace.inputs.documents.document import Document, Token
 from lexspace.inputs.documents.records import Rows
 
-TAGGED_WORD = re.compile(r"(.+)[_/]([A-Z][A-Z0-9$*+|-]*|[^\w\s/]{1,3}|-[A-Z]{3}-)")
+_LETTER_TAG = r"[A-Z][A-Z0-9$*+|-]*|[a-z][a-z0-9$*]{0,3}(?:[+-][a-z$*]{1,4})*"  # the second as in the Brown corpus
+_SIGN_TAG = r"[^\w\s/]{1,3}(?:-[a-z]{2})*|-[A-Za-z]{3}-"
+TAGGED_WORD = re.compile(rf"(.+)[_/]({_LETTER_TAG}|{_SIGN_TAG})")
 _SENTENCE_ENDS = (".", "!", "?")
 
 # As udpipe, spacyr and Stanza call them. Of several, the first is meant.
@@ -39,7 +41,7 @@ def _tagged_sentences(path: Path, encoding: str | None) -> Iterator[list[Token]]
             found = TAGGED_WORD.fullmatch(word)
             if not found:
                 raise at_line(path, number, f"{word[:40]!r} has no tag, though the file's other words have one.")
-            sentence.append(Token(found[1], pos=found[2], xpos=found[2]))
+            sentence.append(Token(found[1], pos=found[2].upper(), xpos=found[2].upper()))
             if found[1] in _SENTENCE_ENDS:
                 yield sentence
                 sentence = []

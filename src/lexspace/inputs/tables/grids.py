@@ -24,8 +24,8 @@ def find_table(cells: pl.DataFrame, lines: pl.Series, name: str) -> Table:
         cells, lines = cells.filter(used), lines.filter(used)
 
     sample = _sample(cells)
-    upper_header = find_two_headers(sample)
-    titles = count_titles(sample, lines.head(SAMPLE_ROWS).to_list()) if upper_header is None else upper_header
+    two_headers = find_two_headers(sample)
+    titles = two_headers.start if two_headers else count_titles(sample, lines.head(SAMPLE_ROWS).to_list())
     if titles:
         skipped = examples(" ".join(filter(None, row)) for row in sample[:titles])
         note(f"{name}: skipped the titles above line {lines[titles]}: {skipped}.")
@@ -33,10 +33,12 @@ def find_table(cells: pl.DataFrame, lines: pl.Series, name: str) -> Table:
     filled = np.flatnonzero(cells.select(is_filled.any()).row(0))
     cells = cells[:, int(filled[0]) : int(filled[-1]) + 1]
 
-    if upper_header is not None:
-        header = joined(cells.row(0), cells.row(1))
+    if two_headers:
+        header, height = joined(cells.row(0), cells.row(1)), 2
+        if two_headers.names_index:
+            header[0], height = cells[2, 0], 3
         note(f"{name}: joined the two header rows, as in {header[-1]!r}.")
-        return Table(name, cells.slice(2), lines.slice(2).to_numpy(), None).with_header(header)
+        return Table(name, cells.slice(height), lines.slice(height).to_numpy(), None).with_header(header)
     if has_header(_sample(cells)):
         return _under_header(cells, lines, name)
     numbered = Table(name, cells, lines.to_numpy(), None).with_header([""] * cells.width)
