@@ -101,7 +101,7 @@ def hide(countries, case, seed):
 
 def fill(countries, shown):
     """Value, low and high, and where `fill` did not abstain. An abstention is scored as the median."""
-    cells = fill_table(countries.space, countries.frame(shown)).cells.unnest("value").drop_nulls("number")
+    cells = fill_table(countries.space, countries.frame(shown)).cells.drop_nulls("number")
     at = tuple(
         cells[column].cast(pl.Enum(names)).to_physical().to_numpy()
         for column, names in (("entity", countries.names), ("attribute", countries.attributes))

@@ -71,6 +71,7 @@ def agreement(rows, docs):
 
 
 def per_core(model, texts):
+    texts = [text.replace("’", "'").replace("‘", "'") for text in texts]  # as lexspace gives them to the parser
     trial = first_words(texts, 25_000)
     batch_size = min(BATCH_SIZES, key=lambda size: stock(model, trial, size)[0])
     theirs, docs = stock(model, texts, batch_size)
