@@ -9,6 +9,7 @@ from functools import wraps
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
+from lexspace.errors import LexspaceError
 from lexspace.progress import log
 
 Parameters = ParamSpec("Parameters")
@@ -17,11 +18,13 @@ Answer = TypeVar("Answer")
 _open_lists: ContextVar[tuple[list[str], ...]] = ContextVar("notes", default=())
 _alike: ContextVar[defaultdict[str, set[str]] | None] = ContextVar("alike", default=None)
 _MOST_ALIKE = 3
+_hidden_prefix: ContextVar[str] = ContextVar("hidden_prefix", default="")
 _files_read: ContextVar[set[Path] | None] = ContextVar("files_read", default=None)
 
 
 def note(text: str) -> None:
     """Add a sentence to the notes of the answer that is being made."""
+    text = text.replace(_hidden_prefix.get(), "")
     for notes in _open_lists.get():
         if text not in notes:
             notes.append(text)
@@ -32,6 +35,7 @@ def warn(text: str, rest: str | None = None) -> None:
 
     Where thousands of files may each cause one, `rest` stands for all but the first few.
     """
+    text = text.replace(_hidden_prefix.get(), "")
     alike = _alike.get()
     if rest and alike is not None and text not in alike[rest]:
         if len(alike[rest]) < _MOST_ALIKE:
@@ -41,6 +45,18 @@ def warn(text: str, rest: str | None = None) -> None:
     if not any(text in notes for notes in _open_lists.get()):
         log.warning("%s", text)
     note(text)
+
+
+@contextmanager
+def hiding(folder: Path) -> Iterator[None]:
+    """Keep a temporary folder's name out of notes and errors. What lies in it must mirror the user's own paths."""
+    token = _hidden_prefix.set(str(folder))
+    try:
+        yield
+    except LexspaceError as error:
+        raise LexspaceError(str(error).replace(str(folder), "")) from None
+    finally:
+        _hidden_prefix.reset(token)
 
 
 def record_input(path: Path) -> None:

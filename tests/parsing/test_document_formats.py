@@ -140,6 +140,7 @@ def test_no_entity_is_expanded(read, tmp_path):
         ("wiki", '<doc id="1">\nCut sh', "never closed"),
         ("log.txt", "2024-01-02 12:00:01 [17] 200 0.031\n" * 50, "not prose"),
         ("tags.txt", "So <x1>a</x1> <x2>b</x2>\n" * 9, "full of tags"),
+        ("a.zip", zipped({"b.conllu": "1\tA"}), "annotated files"),
         ("a.epub", zipped({"a": "b"}), "EPUB"),
         ("a.zip", zipped({"b.zip": zipped({"a": "b"})}), "inside another"),
         ("a.csv", "token_id,token,lemma,upos\n1,a,a,DET\n3,b,b,NOUN\n", "line 3: token 3 stands where 2 should"),
@@ -256,3 +257,13 @@ def test_prose_about_tags_is_prose(read):
 )
 def test_a_hyphen_at_the_end_of_a_pdfs_line(read, lines, word):
     assert word in read("a.pdf", pdf_file(*lines))[0].text
+
+
+def test_a_file_in_an_archive_is_named_by_the_archives_path(tmp_path):
+    archive = tmp_path.resolve() / "a.zip"
+    archive.write_bytes(zipped({"README": "Read me.", "b/c.txt": "The_DT otter_NN ._.\n"}))
+    assert lexspace.parse(archive, tmp_path / "parsed").notes[0].endswith(f": {archive}/README.")
+    archive.write_bytes(zipped({"b/c.xml": "<t>"}))
+    with pytest.raises(LexspaceError) as refusal:
+        lexspace.parse(archive, tmp_path / "parsed")
+    assert str(refusal.value).startswith(f"{archive}/b/c.xml is not")

@@ -22,7 +22,7 @@ from lexspace.inputs.folders import PassedOver, data_files
 from lexspace.inputs.stamps import Stamp, unchanged
 from lexspace.inputs.tables.reading import read_table
 from lexspace.installation import source_digest
-from lexspace.notes import collecting, note, warn, with_notes
+from lexspace.notes import collecting, hiding, note, warn, with_notes
 from lexspace.outputs.files import check_output, replacing
 from lexspace.ownership import PARSE_JOURNAL, PARSE_LOCK
 from lexspace.parsing.models import Model, find_model
@@ -143,9 +143,11 @@ def parse(
                 note(text)
             return _result(journal, reused=len(earlier.files))
 
-        with unchanged(stamps), collecting() as notes, tempfile.TemporaryDirectory() as unpacked:
-            read = text_files(paths, encoding, sheet, Path(unpacked)) if paths else []
-            sections = Sections(from_files(read, encoding, text_column) if paths else [from_objects(objects)], spool)
+        with unchanged(stamps), collecting() as notes:
+            with tempfile.TemporaryDirectory() as unpacked, hiding(Path(unpacked)):
+                read = text_files(paths, encoding, sheet, Path(unpacked)) if paths else []
+                sources = from_files(read, encoding, text_column) if paths else [from_objects(objects)]
+                sections = Sections(sources, spool)
             if not sections.documents:
                 raise LexspaceError(f"there is no text in {examples(given) or 'what was given'}: it is empty.")
             _report_reading(read, sections, required_keys)

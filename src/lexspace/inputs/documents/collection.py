@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from lexspace.errors import LexspaceError, counted, examples
 from lexspace.inputs.archives import unpack
-from lexspace.inputs.documents.reading import format_of
+from lexspace.inputs.documents.reading import ANNOTATED_SUFFIXES, format_of
 from lexspace.inputs.files import suffix
 from lexspace.inputs.folders import PassedOver, data_files
 from lexspace.inputs.tables.reading import read_table
@@ -29,15 +29,15 @@ class TextFile(NamedTuple):
 
 
 def text_files(paths: list[Path], encoding: str | None, sheet: Table | None, scratch: Path) -> list[TextFile]:
-    """Zip files are unpacked into `scratch`. Without a `sheet`, any among the files serves."""
+    """Zip files are unpacked into `scratch`, under their own paths. Without a `sheet`, any among the files serves."""
     formats: dict[Path, str] = {}
     places: dict[Path, Path] = {}
-    for number, path in enumerate(paths):
+    for path in paths:
         format = format_of(path, encoding)
         if format != "zip":
             formats[path], places[path] = format, path.absolute()
             continue
-        folder = scratch / str(number) / path.name
+        folder = scratch.joinpath(*path.resolve().parts[1:])
         for member in _members(path, folder):
             formats[member], places[member] = format_of(member, encoding), path.absolute() / member.relative_to(folder)
 
@@ -59,6 +59,8 @@ def _members(archive: Path, folder: Path) -> list[Path]:
     unpack(archive, folder)
     passed_over = PassedOver()
     members = data_files([folder], passed_over)
+    if annotated := [member.name for member in members if suffix(member) in ANNOTATED_SUFFIXES]:
+        raise LexspaceError(f"{archive} holds annotated files ({examples(annotated)}). Unpack it, and give the folder.")
     passed_over.report()
     return members
 

@@ -19,7 +19,7 @@ _LEAST_LETTERS = 0.5  # of what is not white space. Prose has over 0.9
 _MOST_MARKUP = 0.1
 _NEARLY_ALL = 0.9
 
-_ANNOTATED_SUFFIXES = (".conllu", ".conll", ".conllx", ".conllup")
+ANNOTATED_SUFFIXES = (".conllu", ".conll", ".conllx", ".conllup")
 VERTICAL_SUFFIXES = (".vrt", ".vert", ".vertical")
 _HTML_TAG = re.compile(r"</?(a|b|body|br|div|em|h[1-6]|html|i|li|p|span|strong|table|td|ul)( [^<>]*)?/?>", re.I)
 # Prose about markup has its tags between spaces. In use, a closing tag touches its text or ends a line.
@@ -43,8 +43,8 @@ def format_of(path: Path, encoding: str | None = None) -> str:
         return "token table" if has_token_header(text) else "table"
     if extension in HTML_SUFFIXES:
         return "HTML"
-    if extension in (*_ANNOTATED_SUFFIXES, *VERTICAL_SUFFIXES):
-        if extension in _ANNOTATED_SUFFIXES or "\t" in text:
+    if extension in (*ANNOTATED_SUFFIXES, *VERTICAL_SUFFIXES):
+        if extension in ANNOTATED_SUFFIXES or "\t" in text:
             raise LexspaceError(f"{path} is annotated already. Give it to `build`, which needs no parse of it.")
         return "vertical"
     return _format_of_text(text, path)
