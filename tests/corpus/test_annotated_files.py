@@ -8,11 +8,11 @@ import re
 from contextlib import suppress
 
 import pytest
-import zstandard
 from corpus_samples import build_text, conllu, documents, themed, triples
 
 import lexspace
 from lexspace import LexspaceError
+from lexspace.inputs.files import zstd
 
 CLEAN = documents([*themed(40), "crème/NOUN/2/nsubj brûle/VERB/0/root"])
 SAME = {
@@ -33,7 +33,7 @@ SAME = {
     "gzip": lambda text: gzip.compress(text.encode()),
     "bzip2": lambda text: bz2.compress(text.encode()),
     "xz": lambda text: lzma.compress(text.encode()),
-    "zstd, in two frames": lambda text: zstandard.compress(text[:99].encode()) + zstandard.compress(text[99:].encode()),
+    "zstd, in two frames": lambda text: zstd.compress(text[:99].encode()) + zstd.compress(text[99:].encode()),
 }
 
 
@@ -101,7 +101,7 @@ def test_a_malformed_sentence_is_named_or_skipped(tmp_path, clean, small_parts, 
         (CLEAN.replace("\n", "\r"), "carriage return alone"),
         ("<!DOCTYPE html><html>Not found</html>", "web page"),
         (gzip.compress(CLEAN.encode())[:-40], "truncated"),
-        (zstandard.compress(CLEAN.encode())[:-20], "truncated"),
+        (zstd.compress(CLEAN.encode())[:-20], "truncated"),
         (CLEAN.replace("\t", "  "), "not separated by tabs"),
         (conllu("a/NOUN/_/_ b/VERB/_/_"), "--contexts window still works"),
         (conllu("a/NOUN/2/Atr b/VERB/0/Pred c/ADP/2/AuxP"), "'Atr'.*--contexts edges"),
