@@ -12,7 +12,8 @@ import lexspace
 
 def test_build_prints_what_info_prints(ask, samples):
     built = ask("build", samples.corpus, "-o", "new.space", "--workers", 1)
-    assert built == ask("info", "new.space")
+    assert built["notes"] == ["Read 1 CoNLL file. The metadata at their start: 'file', 'id', 'half'."]
+    assert built | {"notes": []} == ask("info", "new.space")
     assert built["tokens"] == sum(line[:1].isdigit() for line in corpus(0).splitlines())
     assert built["sentences"] == 1500
     assert type(built["words"]) is type(built["contexts"]) is int

@@ -89,7 +89,7 @@ def read_batch(pieces: Sequence[Piece], *, skip_bad: bool = False, documents: bo
 def _scan(buffer: _Buffer, layout: ColumnLayout, span: tuple[int, int], skip_bad: bool) -> scanner.Scan:
     room = buffer.size // _LEAST_BYTES_A_TOKEN + 1024
     while True:
-        out = _with_room_for(room)
+        out = _with_room_for(room, buffer.size)
         fault, offset, *numbers = scanner.scan(
             buffer.data, buffer.size, layout, span, skip_bad, out, scanner.Workspace.new()
         )
@@ -106,18 +106,20 @@ def _scan(buffer: _Buffer, layout: ColumnLayout, span: tuple[int, int], skip_bad
     raise at_line(piece.path, line, cause)
 
 
-def _with_room_for(tokens: int) -> scanner.Scan:
+def _with_room_for(room: int, size: int) -> scanner.Scan:
+    """Many distinct labels make the `room` grow, but `size` bytes never hold more tokens or lines than that."""
+    tokens = min(room, size)
     return scanner.Scan(
-        types=Strings.with_room(tokens // 16, 2 * tokens),
-        labels=Strings.with_room(tokens // 1024, tokens // 16),
+        types=Strings.with_room(room // 16, 2 * room),
+        labels=Strings.with_room(room // 1024, room // 16),
         type_ids=np.empty(tokens, np.int32),
         label_ids=np.empty(tokens, np.int32),
         heads=np.empty(tokens, np.int32),
         spaces=np.empty(tokens, np.uint8),
         bounds=np.empty(tokens + 1, np.int64),
         places=np.empty(tokens, np.int64),
-        notes=np.empty((tokens // 4, 3), np.int64),
-        contractions=np.empty((tokens // 16, 4), np.int64),
+        notes=np.empty((min(room // 4, size), 3), np.int64),
+        contractions=np.empty((min(room // 16, size), 4), np.int64),
         totals=np.zeros(3, np.int64),
     )
 
