@@ -11,10 +11,9 @@ from lexspace.corpus.pieces import AnnotatedFile
 from lexspace.corpus.tags import POS_OF_TAG
 from lexspace.errors import LexspaceError, at_line
 from lexspace.inputs.decoding import encoding_of, skim
-from lexspace.inputs.documents.reading import VERTICAL_SUFFIXES, has_token_header
+from lexspace.inputs.documents.reading import ANNOTATED_SUFFIXES, VERTICAL_SUFFIXES, has_token_header
 from lexspace.inputs.files import HTML_SUFFIXES, reading, suffix
 
-_ANNOTATED_SUFFIXES = {".conllu", ".conll", ".conllx", ".conllup", ".vrt", ".vert", ".vertical"}
 _OTHER_SUFFIXES = {".csv", ".jsonl", ".ndjson", ".json", ".parquet", ".xlsx", ".docx", ".pdf", ".zip", *HTML_SUFFIXES}
 _SAMPLE_BYTES, _SAMPLE_ROWS = 1 << 15, 300
 _ENCODING_REACH = 1 << 20  # a byte that is not UTF-8 after this much of a corpus is an error
@@ -56,7 +55,7 @@ def _first_lines(path: Path, encoding: str | None) -> list[str]:
 class _Sample:
     def __init__(self, path: Path, lines: list[str]) -> None:
         self._path = path
-        self._is_expected = suffix(path) in _ANNOTATED_SUFFIXES
+        self._is_expected = suffix(path) in ANNOTATED_SUFFIXES + VERTICAL_SUFFIXES
         self._declared = next(filter(None, map(_DECLARED_COLUMNS.match, lines[:_SAMPLE_ROWS])), None)
         self._markup = list(filter(_MARKUP.fullmatch, lines))
         self._marks_sentences = "" in lines[:-1] or any(re.match(r"</?s\b", line, re.I) for line in self._markup)

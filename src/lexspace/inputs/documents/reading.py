@@ -43,10 +43,10 @@ def format_of(path: Path, encoding: str | None = None) -> str:
         return "token table" if has_token_header(text) else "table"
     if extension in HTML_SUFFIXES:
         return "HTML"
-    if extension in (*ANNOTATED_SUFFIXES, *VERTICAL_SUFFIXES):
-        if extension in ANNOTATED_SUFFIXES or "\t" in text:
-            raise LexspaceError(f"{path} is annotated already. Give it to `build`, which needs no parse of it.")
+    if extension in VERTICAL_SUFFIXES and "\t" not in text:
         return "vertical"
+    if extension in ANNOTATED_SUFFIXES + VERTICAL_SUFFIXES:
+        raise LexspaceError(f"{path} is annotated already. Give it to `build`, which needs no parse of it.")
     return _format_of_text(text, path)
 
 
