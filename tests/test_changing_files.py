@@ -18,11 +18,11 @@ FIRST, SECOND = conllu(*themed(300)), conllu(*themed(300, seed=1, swap=("cat", "
 
 def test_a_space_that_is_open_during_a_rebuild_gives_no_other_sentences(tmp_path, small_parts):
     space = build_text(tmp_path, FIRST)
-    opening = lexspace.lines(space, "cat", limit=1).lines
+    opening, unused = lexspace.lines(space, "cat", limit=1).lines, lexspace.load(space.store.folder)
     neighbours = lexspace.load(space.store.folder).most_similar("cat").neighbours
     build_text(tmp_path, SECOND)
     assert lexspace.lines(space, "cat", limit=1).lines.equals(opening)
-    for ask in (lambda: lexspace.lines(space, "cat", limit=999), lambda: lexspace.sketch(space, "pear")):
+    for ask in (lambda: lexspace.lines(unused, "cat"), lambda: lexspace.sketch(space, "pear")):
         with pytest.raises(LexspaceError, match=r"was rebuilt.*Load it again"):
             ask()
     assert space.most_similar("cat").neighbours.equals(neighbours)

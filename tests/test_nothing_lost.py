@@ -159,7 +159,7 @@ def test_what_is_replaced_keeps_its_permissions_and_its_links(tmp_path):
     space = build_text(tmp_path, FIRST)
     put(tmp_path, "v.txt")
     (tmp_path / "link.txt").symlink_to("v.txt")
-    modes = {"v.txt": 0o640, "built.space": 0o700, "built.space/text/0/forms.npy": 0o600}
+    modes = {"v.txt": 0o640, "built.space": 0o700, "built.space/types.parquet": 0o600}
     for name, own in modes.items():
         (tmp_path / name).chmod(own)
     lexspace.export(space, tmp_path / "link.txt")

@@ -17,6 +17,7 @@ _HOMES = {
     "Explorer": "views.explorer.server",
     "Export": "formats.export",
     "Filled": "attributes.answers",
+    "Frequencies": "lexicon.frequencies",
     "Geolocation": "attributes.answers",
     "Info": "space.answers",
     "LexspaceError": "errors",
@@ -30,6 +31,7 @@ _HOMES = {
     "Space": "space.base",
     "UnknownWordError": "errors",
     "Vectors": "space.vectors",
+    "Words": "lexicon.frequency_lists",
     "ablate": "clustering.ablation",
     "build": "building.build",
     "cluster": "clustering.classes",
@@ -39,11 +41,13 @@ _HOMES = {
     "export": "formats.export",
     "fill": "attributes.filling.fill",
     "fill_table": "attributes.filling.fill",
+    "frequency": "lexicon.frequencies",
     "lines": "lexicon.concordance",
     "load": "formats.loading",
     "parse": "building.parse",
     "probe": "attributes.probing.probe",
     "sketch": "lexicon.sketching",
+    "words": "lexicon.frequency_lists",
 }
 __all__ = list(_HOMES)
 
@@ -73,6 +77,10 @@ if TYPE_CHECKING:
     from lexspace.lexicon.concordance import Lines as Lines
     from lexspace.lexicon.concordance import lines as lines
     from lexspace.lexicon.contrasting import Contrast as Contrast
+    from lexspace.lexicon.frequencies import Frequencies as Frequencies
+    from lexspace.lexicon.frequencies import frequency as frequency
+    from lexspace.lexicon.frequency_lists import Words as Words
+    from lexspace.lexicon.frequency_lists import words as words
     from lexspace.lexicon.ratings import Evaluation as Evaluation
     from lexspace.lexicon.ratings import evaluate as evaluate
     from lexspace.lexicon.sketching import Sketch as Sketch

@@ -16,6 +16,11 @@ class LexspaceError(ValueError):
 class UnknownWordError(LexspaceError, KeyError):
     """A word that the space does not hold."""
 
+    def __init__(self, message: str, word: str | None = None) -> None:
+        super().__init__(message)
+        self.word = word
+        """As it was typed, if the space has nothing at all under that spelling."""
+
     __str__ = ValueError.__str__  # KeyError would print the message in quotes
 
 

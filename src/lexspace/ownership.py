@@ -12,10 +12,16 @@ PARSE_JOURNAL, PARSE_LOCK = ".parse.jsonl", ".parse.lock"
 
 _COUNT_ARRAYS = (
     "spellings|spelling_starts|pos|frequencies|row_starts|columns|counts|collocates|relations"
-    "|totals_(noun|verb|adj|adv|other)"
+    "|totals_(noun|verb|adj|adv|other)|forms|form_starts|form_words|form_counts"
 )
-_TEXT_ARRAYS = "tokens|types|forms|sentences|document_starts|arcs|arc_starts|words|relations"
-_SPACE_FILE = re.compile(rf"({_COUNT_ARRAYS})\.npy|text/\d+/(({_TEXT_ARRAYS})\.npy|documents\.parquet)")
+_TEXT_ARRAYS = (
+    "tokens|types|sentences|attachments|attachment_links|arc_starts|arc_ends|arc_kinds|arc_links"
+    "|type_numbers|words|labels|relations"
+    "|forms|document_starts|arcs"  # of format version 1, as is a part's own table of documents
+)
+_SPACE_FILE = re.compile(
+    rf"({_COUNT_ARRAYS})\.npy|(types|documents)\.parquet|text/\d+/(({_TEXT_ARRAYS})\.npy|documents\.parquet)"
+)
 _CACHE_ENTRY = re.compile(r"(verified-)?[0-9a-f]{20}(\.[0-9a-f]{8})?")
 
 
@@ -46,7 +52,7 @@ def enclosing_space(path: Path) -> Path | None:
 
 def space_files(folder: Path) -> list[str]:
     """The files of a space, less its manifest and cache, and less whatever a user has put among them."""
-    paths = [*folder.glob("*.npy"), *folder.glob("text/*/*")]
+    paths = [*folder.glob("*.npy"), *folder.glob("*.parquet"), *folder.glob("text/*/*")]
     names = [path.relative_to(folder).as_posix() for path in paths]
     return sorted(filter(_SPACE_FILE.fullmatch, names))
 

@@ -1,9 +1,28 @@
 """What every result has in common."""
 
 import os
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+@dataclass(frozen=True, eq=False)
+class LongTable:
+    """A table that may be too long to hold. It yields data frames of some of its rows each, and at least one."""
+
+    height: int
+    make: Callable[[], Iterator["pl.DataFrame"]] = field(repr=False)
+
+    @classmethod
+    def of(cls, frames: list["pl.DataFrame"]) -> "LongTable":
+        return cls(sum(frame.height for frame in frames), frames.__iter__)
+
+    def __iter__(self) -> Iterator["pl.DataFrame"]:
+        return self.make()
 
 
 @dataclass(frozen=True, eq=False)

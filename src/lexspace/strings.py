@@ -28,10 +28,19 @@ def to_lines(strings: pl.Series) -> Bytes:
 
 
 def from_lines(text: Bytes) -> pl.Series:
-    lines = pl.Series([str(text.data, "utf-8")]).str.split("\n")[0]
-    return lines[:-1]
+    """Raises Polars's ComputeError if they are not UTF-8."""
+    return pl.Series([text.tobytes()]).cast(pl.String).str.split("\n")[0][:-1]
 
 
 def line_starts(text: Bytes) -> Ints:
     """Where each line starts, and where the last ends."""
     return np.concatenate([[0], np.flatnonzero(text == NEWLINE) + 1])
+
+
+def tidied(spellings: pl.Expr) -> pl.Expr:
+    """Composed, and without the byte-order marks that joined files leave inside columns too."""
+    return spellings.str.replace("^\ufeff+(.)", "${1}").str.normalize("NFC")
+
+
+def without_accents(strings: pl.Series) -> pl.Series:
+    return strings.str.normalize("NFD").str.replace_all(r"[\u0300-\u036f]", "")

@@ -140,7 +140,7 @@ def test_a_damaged_or_newer_space_is_refused(tmp_path, plain):
     def copy(name):
         return shutil.copytree(plain.store.folder, tmp_path / name, ignore=shutil.ignore_patterns("cache"))
 
-    for at, file in enumerate(["counts.npy", "space.json", "text/0/arcs.npy"]):
+    for at, file in enumerate(["counts.npy", "space.json", "text/0/arc_ends.npy"]):
         folder = copy(f"cut{at}")
         (folder / file).write_bytes((folder / file).read_bytes()[:-9])
         with pytest.raises(LexspaceError, match="is damaged"):

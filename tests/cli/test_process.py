@@ -23,7 +23,7 @@ PYTHON = [sys.executable, "-m", "lexspace"]
     ("command", "cause"),
     [
         ("skech", "No such command"),
-        ("sketch {space}", "Missing argument 'WORD'. See: lexspace sketch --help"),
+        ("sketch {space}", "Missing argument 'QUERY'. See: lexspace sketch --help"),
         ("sketch {space} cat -n many", "--top"),
         ("sketch {space} cat -n 0", "at least 1"),
         ("sketch {space} violn", "Did you mean: violin"),

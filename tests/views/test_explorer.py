@@ -43,13 +43,41 @@ def test_the_keyboard_leads_from_a_word_to_its_sketch_and_sentences(explorer, pa
     expected = lexspace.lines(samples.space, "violin", collocate="tune").lines["text"].to_list()
     assert 20 < len(expected) <= 40
     page.locator("summary").first.press("Enter")
-    assert page.locator("details[open] p").inner_text().startswith(expected[0])
+    assert expected[0] in page.locator("details[open] p").inner_text()
     assert page.locator("summary mark").all_inner_texts() == ["tune", "violin"] * 20
     page.get_by_role("link", name="Next").click()
-    page.wait_for_url("**offset=20")
+    page.wait_for_url("**offset=20*")
     page.reload()
     assert page.locator("summary").count() == len(expected) - 20
     assert all(url.startswith(explorer.url) for url in requests)
+
+
+def test_one_box_takes_queries_and_the_subcorpus_stays_chosen(themed_space, page):
+    query = '[pos="ADJ"] "cat"'
+    with explore(themed_space, 0, open_browser=False) as explorer:
+        page.goto(explorer.url)
+        page.get_by_label("Word", exact=True).fill(query)
+        page.get_by_label("Subcorpus").fill("genre=news")
+        page.keyboard.press("Enter")
+        page.get_by_text(f"of {lexspace.lines(themed_space, query, where='genre=news').total} · genre=news").wait_for()
+        page.get_by_label("Order").select_option("left")
+        page.get_by_role("button", name="Sort").click()
+        page.get_by_text("by left context · genre=news").wait_for()
+
+        page.get_by_role("link", name="Frequency").click()
+        page.get_by_label("Count by").select_option("word")
+        page.get_by_role("button", name="Count").click()
+        page.wait_for_url("**by=word")
+        counts = lexspace.frequency(themed_space, query, where="genre=news").rows["count"].to_list()
+        widths = [float(bar.get_attribute("width")) for bar in page.locator(".drawing:visible rect").all()]
+        assert [width / widths[0] for width in widths] == pytest.approx([own / counts[0] for own in counts], abs=0.01)
+
+        page.get_by_role("link", name="Word lists").click()
+        page.get_by_label("Keywords against").fill("genre=blog")
+        page.get_by_role("button", name="List").click()
+        page.get_by_role("heading", name="Key words").wait_for()
+        page.locator("tbody a").first.click()
+        page.wait_for_url("**/search?*where=genre%3Dnews")
 
 
 def test_a_pasted_list_is_clustered(explorer, page):
@@ -114,7 +142,12 @@ def test_a_tunnel_may_change_the_port(explorer):
     ("path", "status", "cause"),
     [
         ("/../html.py", 404, "No such page"),
-        ("/sketch?word=" + "a" * 201, 400, "at most 200"),
+        ("/sketch?word=" + "a" * 2001, 400, "at most 2,000"),
+        ("/search?word=[lemma=cat]", 400, "at character 8"),
+        ("/search?word=(([]{99}){99}){99}", 400, "1,000 tokens at most"),
+        ("/search?word=qqqq", 404, "Try its base form"),
+        ("/lines?word=cat&where=no=such", 400, "no metadata"),
+        ("/words?against=starter", 400, "KEY=VALUE"),
         ("/sketch?word=%ff%00", 404, "not in this space"),
         ("/sketch?" + "word=a&" * 60, 400, "fields"),
         ("/lines?word=cat&offset=-1", 400, "whole number"),

@@ -1,12 +1,16 @@
 """`build`: a corpus becomes a stored space."""
 
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from lexspace import __version__
+from lexspace.arrays import Bools
 from lexspace.building.checks import check_annotation
 from lexspace.building.counting import count_shard
 from lexspace.building.gathering import gather_text
@@ -17,11 +21,12 @@ from lexspace.building.review import describe_annotated, review
 from lexspace.building.settings import LARGEST_PART, Budget, Settings
 from lexspace.building.shards import CorpusFile, CountedShard, Shard, ShardStore
 from lexspace.building.sources import sort_files
+from lexspace.building.types import CorpusTypes
 from lexspace.building.workers import run, worker_count
 from lexspace.building.workplace import Workplace
 from lexspace.contexts.definitions import read_definitions
 from lexspace.contexts.names import NameList
-from lexspace.corpus.conditions import Where, read_conditions
+from lexspace.corpus.conditions import Where, as_mapping, read_conditions
 from lexspace.corpus.pieces import pieces
 from lexspace.corpus.reading import read_batch
 from lexspace.corpus.sniffing import annotated_file
@@ -34,8 +39,12 @@ from lexspace.inputs.stamps import unchanged
 from lexspace.notes import collecting, note, warn
 from lexspace.progress import log, progress
 from lexspace.space.counted import CountSpace
+from lexspace.space.forms import Forms
+from lexspace.space.lookup import fold
 from lexspace.space.relations import Relation
 from lexspace.space.storage import seal
+from lexspace.space.suffixes import read_suffix
+from lexspace.space.vocabulary import Vocabulary
 
 
 def build(
@@ -75,7 +84,8 @@ def build(
     names
         A list, or a file of one: each of these names counts as one word.
     where
-        `"KEY=VALUE"`, a list of those, or a mapping: only the sentences with this metadata are used.
+        A condition such as `"genre=news"` or `"year>=1990"`, a list of those, or a mapping:
+        only the sentences with this metadata are used.
     sentences
         Whether to keep the text, which lines and examples need.
     skip_bad
@@ -145,21 +155,21 @@ def build(
                     encoding=encoding,
                     text_column=text_column,
                     metadata=metadata,
-                    required_keys=() if sources else settings.where,
+                    required_keys=() if sources else [condition.key for condition in settings.where],
                     check=partial(_check_sample, settings),
                 )
                 sources += sort_files(parsed.files, encoding="utf-8").annotated
             with unchanged([source.stamp for source in sources]):
-                variants = _count(sources, settings, place, budget, scheduler)
+                variants, types = _count(sources, settings, place, budget, scheduler)
             review(variants.parts, settings, sources)
             if annotated:
                 describe_annotated(annotated, settings)
-            _stage(variants, sources, settings, wanted, origin, place.staged, budget)
+            _stage(variants, types, sources, settings, wanted, origin, place.staged, budget)
             place.publish()
 
         space = CountSpace.stored(output)
         _report_missing(space, wanted or [])
-        if absent := [name for name in listed if not space.has_token(name)]:
+        if absent := [name for name, match in zip(listed, space.lookup_tokens(listed), strict=True) if not match]:
             note(f"{len(absent):,} of the names do not occur in this corpus: {examples(absent)}.")
     space.build_notes = notes
     return space
@@ -175,15 +185,19 @@ def _check_sample(settings: Settings, path: Path) -> None:
             raise LexspaceError(str(error).replace(str(path), "the parser's output")) from None
 
 
-def _count(sources: list[CorpusFile], settings: Settings, place: Workplace, budget: Budget, scheduler: Any) -> Variants:
+def _count(
+    sources: list[CorpusFile], settings: Settings, place: Workplace, budget: Budget, scheduler: Any
+) -> tuple[Variants, CorpusTypes]:
     store = ShardStore(place.parts, settings.key(), sources)
     variants = Variants(place.parts, place.scratch)
+    types = CorpusTypes(place.parts, place.scratch)
     reused: list[CountedShard] = []
     with progress("Counting", sum(source.weight for source in sources)) as advance:
 
         def take(shard: CountedShard) -> None:
             for part in shard.parts:
-                variants.add(part)
+                number = len(variants.parts)
+                types.add(number, part, variants.add(part))
             advance(shard.weight)
 
         def unfinished() -> Iterator[Shard]:
@@ -202,11 +216,12 @@ def _count(sources: list[CorpusFile], settings: Settings, place: Workplace, budg
     if reused:
         tokens = sum(part.tokens for shard in reused for part in shard.parts)
         log.info("Reused the counts of %s tokens from an earlier run.", f"{tokens:,}")
-    return variants
+    return variants, types
 
 
 def _stage(
     variants: Variants,
+    types: CorpusTypes,
     sources: list[CorpusFile],
     settings: Settings,
     targets: list[str] | None,
@@ -215,18 +230,21 @@ def _stage(
     budget: Budget,
 ) -> None:
     """Write the whole space into `folder`."""
-    with progress("Merging", 4) as advance:
-        numbering, wanted = variants.number(folder, targets)
+    with progress("Merging", 4) as advance, ThreadPoolExecutor(1) as aside:
+        numbering, vocabulary = variants.number(folder)
+        forms = aside.submit(types.save, folder, vocabulary, numbering.word_of_variant, settings.sentences)
+        wanted = None if targets is None else _words_of(targets, vocabulary, forms.result())
         advance(1)
         merged = merge(numbering, wanted, folder, budget, advance)
+        forms.result()
     if not merged.words:
         raise LexspaceError(f"none of the targets ({examples(targets or [])}) has a context in this corpus.")
-    parts = numbering.parts
+    parts, paths = numbering.parts, [source.path for source in sources]
     built = {
         "lexspace": __version__,
         "contexts": sorted({preset for definition in settings.definitions for preset in definition.presets}),
         **origin,
-        "where": settings.where,
+        "where": as_mapping(settings.where),
         "targets": None if targets is None else len(targets),
         "names": len(settings.names.spellings),
         "skipped_sentences": sum(part.skipped for part in parts),
@@ -240,9 +258,18 @@ def _stage(
         "definitions": [asdict(Relation.of(definition)) for definition in settings.definitions],
         "relations": list(numbering.relations),
         "relation_totals": merged.relation_totals.tolist(),
-        "text": gather_text(numbering, [source.path for source in sources], folder) if settings.sentences else None,
+        "text": gather_text(numbering, types, paths, folder) if settings.sentences else None,
     }
     seal(folder, facts)
+
+
+def _words_of(targets: list[str], vocabulary: Vocabulary, forms: Forms) -> Bools:
+    """Every word that a target could mean, so that lookup works as it does in the full space."""
+    wanted = np.zeros(len(vocabulary), bool)
+    for spelling in {fold(own) for name in targets for own in (name, read_suffix(name).stem)}:
+        wanted[list(vocabulary.folding_to(spelling))] = True
+        wanted[forms.words[list(forms.folding_to(spelling))]] = True
+    return wanted
 
 
 def _report_missing(space: CountSpace, targets: list[str]) -> None:

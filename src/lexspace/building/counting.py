@@ -1,6 +1,5 @@
 """A shard of corpus becomes partial counts on disk. A local pool and Dask both map `count_shard`."""
 
-import json
 import secrets
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,22 +7,20 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from lexspace.arrays import Ints, distinct, offsets
+from lexspace.arrays import Ints, distinct
 from lexspace.building.checks import check_annotation
-from lexspace.building.contractions import with_contractions
-from lexspace.building.partial_counts import COUNT_BITS, file_arcs, key_arcs, tally
+from lexspace.building.partial_counts import COUNT_BITS, key_arcs, tally
 from lexspace.building.settings import Settings
 from lexspace.building.shards import CountedShard, Part, Shard, TokenRange
+from lexspace.building.text import save_text
+from lexspace.building.types import save_types
 from lexspace.contexts.extraction import Extraction, extract
-from lexspace.corpus.batch import Batch
 from lexspace.corpus.interning import Interner
 from lexspace.corpus.pieces import Piece, pieces
 from lexspace.corpus.reading import read_batch
 from lexspace.corpus.tags import UPOS
-from lexspace.outputs.tables import as_parquet
 from lexspace.space.storage import save_arrays
-from lexspace.space.text import DOCUMENT_SCHEMA, TYPE, pack_tokens
-from lexspace.strings import line_starts, to_lines
+from lexspace.strings import to_lines
 
 POS_LETTERS = [chr(ord("A") + pos) for pos in range(len(UPOS))]
 """A part writes each of its words as one of these, and then the lemma."""
@@ -66,12 +63,12 @@ def _count_part(group: list[Piece], settings: Settings, parts: Path, name: str) 
     folder.mkdir()
     word_of_type = _save_words(folder, found)
     words = word_of_type[found.units.type_ids]
-    arcs_per_word, used_relations = _save_counts(folder, found, words, int(word_of_type.max(initial=-1)) + 1)
+    type_counts = np.bincount(found.units.type_ids, minlength=len(word_of_type))
+    frequencies = _frequencies(found, word_of_type, type_counts)
+    arcs_per_word, used_relations = _save_counts(folder, found, words, frequencies)
+    save_types(folder, batch, found.units, type_counts, word_of_type, settings.sentences)
     if settings.sentences:
-        (folder / "text").mkdir()
-        _save_tokens(folder / "text", batch, found, word_of_type)
-        _save_arcs(folder / "text", found.arcs, words, arcs_per_word)
-        _save_documents(folder / "text", batch)
+        save_text(folder, batch, found, word_of_type, words, arcs_per_word)
 
     bounds = batch.bounds[batch.piece_bounds].tolist()
     documents = {document.piece: document.number for document in whole.documents}
@@ -79,7 +76,7 @@ def _count_part(group: list[Piece], settings: Settings, parts: Path, name: str) 
         folder=name,
         sentences=len(batch.bounds) - 1,
         skipped=whole.skipped,
-        without_lemma=int(np.count_nonzero(~batch.types["has_lemma"].to_numpy()[batch.type_ids])),
+        without_lemma=int(type_counts[~batch.types["has_lemma"].to_numpy()[found.units.forms]].sum()),
         arcs=len(found.arcs),
         relations={str(number): found.relations[number] for number in used_relations},
         ranges=[
@@ -87,6 +84,8 @@ def _count_part(group: list[Piece], settings: Settings, parts: Path, name: str) 
             for at, piece in enumerate(group)
         ],
         markers=found.markers,
+        labels=batch.labels,
+        keys=sorted({key for document in batch.documents for key in document.metadata}),
     )
 
 
@@ -98,48 +97,18 @@ def _save_words(folder: Path, found: Extraction) -> Ints:
     return word_of_type
 
 
-def _save_counts(folder: Path, found: Extraction, words: Ints, size: int) -> tuple[Ints, Ints]:
+def _frequencies(found: Extraction, word_of_type: Ints, type_counts: Ints) -> Ints:
+    absorbed = np.bincount(found.units.type_ids[~found.units.holds_word], minlength=len(type_counts))
+    return np.bincount(word_of_type, type_counts - absorbed).astype(np.int64)
+
+
+def _save_counts(folder: Path, found: Extraction, words: Ints, frequencies: Ints) -> tuple[Ints, Ints]:
     """Returns how many arcs each word has, and the relations that occur."""
     occurrences, is_used = np.empty(len(found.arcs), np.int64), np.zeros(len(found.relations), np.bool_)
-    arcs_per_word, row_sizes = np.zeros((2, size), np.int64)
+    arcs_per_word, row_sizes = np.zeros((2, len(frequencies)), np.int64)
     key_arcs(found.arcs, words, occurrences, arcs_per_word, is_used)
     occurrences.sort()
     cells = occurrences[: tally(occurrences, row_sizes)]
-    absorbed = np.bincount(words[~found.units.holds_word], minlength=size)
-    frequencies = np.bincount(words, minlength=size) - absorbed
     contexts = distinct(cells >> COUNT_BITS)
     save_arrays(folder, frequencies=frequencies, row_sizes=row_sizes, cells=cells, contexts=contexts)
     return arcs_per_word, np.flatnonzero(is_used)
-
-
-def _save_tokens(folder: Path, batch: Batch, found: Extraction, word_of_type: Ints) -> None:
-    units, forms = found.units, to_lines(batch.types["form"])
-    form_starts = line_starts(forms)
-    types = np.empty(len(word_of_type), TYPE)
-    types["word"] = word_of_type
-    types["start"] = form_starts[units.forms]
-    types["stop"] = form_starts[units.forms + 1] - 1
-    types["before"] = units.before
-    types["after"] = units.after
-    type_ids = units.type_ids
-    if batch.contractions:
-        type_ids, types, forms = with_contractions(type_ids, types, forms, batch.contractions)
-    tokens = pack_tokens(type_ids, ~units.holds_word, batch.spaces)
-    save_arrays(folder, tokens=tokens, types=types, forms=forms, sentences=batch.bounds.astype(np.int32))
-
-
-def _save_arcs(folder: Path, arcs: Ints, words: Ints, arcs_per_word: Ints) -> None:
-    """Each word's arcs lead from a count back to its sentences."""
-    filed, starts = np.empty_like(arcs), offsets(arcs_per_word)
-    file_arcs(arcs, words, starts.copy(), filed)
-    save_arrays(folder, arcs=filed, arc_starts=starts)
-
-
-def _save_documents(folder: Path, batch: Batch) -> None:
-    openings = [document.first for document in batch.documents if document.opens]
-    save_arrays(folder, document_starts=batch.bounds[openings])
-    rows = [
-        (document.first, document.piece == 0, document.number, json.dumps(document.metadata, ensure_ascii=False))
-        for document in batch.documents
-    ]
-    (folder / "documents.parquet").write_bytes(as_parquet(pl.DataFrame(rows, DOCUMENT_SCHEMA, orient="row")))

@@ -20,6 +20,7 @@ from lexspace.building.settings import Budget
 from lexspace.building.workers import run
 from lexspace.compiled import helper, kernel
 from lexspace.contexts.arcs import RELATION_BITS
+from lexspace.corpus.machine import prefetch
 from lexspace.corpus.tags import CLASS_OF_POS, WORD_CLASSES
 from lexspace.errors import LexspaceError
 from lexspace.space.storage import array_writer, save_arrays, totals_name
@@ -29,6 +30,7 @@ _COLUMN_BITS = 32
 _COLUMN_MASK = (1 << _COLUMN_BITS) - 1
 _MOST_BLOCK_ROWS = 1 << (63 - _COLUMN_BITS - COUNT_BITS)  # an entry counts its row from a multiple of this
 _ENTRY_BYTES = 8
+_AHEAD = 16  # cells
 
 
 @dataclass(frozen=True)
@@ -94,7 +96,7 @@ def _find_columns(numbering: Numbering, budget: Budget, advance: Callable[[float
     if len(contexts) > MOST_CONTEXTS:
         raise LexspaceError(f"a space holds {MOST_CONTEXTS:,} contexts at most. Count fewer with --contexts.")
     collocates = (contexts >> RELATION_BITS).astype(np.int32)
-    relations = (contexts & RELATION_MASK).astype(np.int32)
+    relations = (contexts & RELATION_MASK).astype(np.uint16)
     return _Columns(collocates, relations, offsets(np.bincount(collocates, minlength=len(numbering.pos))))
 
 
@@ -130,8 +132,8 @@ def _write_run(numbering: Numbering, columns: _Columns, cuts: Ints, part: int) -
     order = np.argsort(words)
     entries = np.empty_like(cells)
     column_ranges = np.stack([columns.starts[words], columns.starts[words + 1]], axis=1)
-    relation_numbers = numbering.relation_numbers(part)
-    _renumber(cells, offsets(sizes), order, words, relation_numbers, column_ranges, columns.relations, entries)
+    _number_columns(cells, numbering.relation_numbers(part), column_ranges, columns.relations)
+    _order_rows(cells, offsets(sizes), order, words, entries)
     numbering.run_file(part).write_bytes(entries.data)
     return offsets(sizes[order])[np.searchsorted(words[order], cuts)]
 
@@ -153,25 +155,24 @@ def _sum_block(numbering: Numbering, starts: Ints, cuts: Ints, count_type: type,
 
 
 @kernel
-def _renumber(
-    cells: Ints,
-    row_starts: Ints,
-    order: Ints,
-    words: Ints,
-    relation_numbers: Ints,
-    column_ranges: Ints,
-    column_relations: Ints,
-    entries: Ints,
-) -> None:
-    """`column_ranges` holds, for each of the part's words, the columns that have it as their collocate."""
+def _number_columns(cells: Ints, relation_numbers: Ints, column_ranges: Ints, column_relations: Ints) -> None:
+    """Put its column in the place of each cell's context. `column_ranges` has those of each of the part's words."""
+    for at in range(len(cells)):
+        coming = cells[min(at + _AHEAD, len(cells) - 1)] >> (COUNT_BITS + RELATION_BITS)
+        prefetch(column_relations, (column_ranges[coming, 0] + column_ranges[coming, 1]) >> 1)
+        context, count = cells[at] >> COUNT_BITS, cells[at] & LARGEST_COUNT
+        collocate, relation = context >> RELATION_BITS, relation_numbers[context & RELATION_MASK]
+        first, stop = column_ranges[collocate, 0], column_ranges[collocate, 1]
+        cells[at] = (_search(column_relations, first, stop, relation) << COUNT_BITS) | count
+
+
+@kernel
+def _order_rows(cells: Ints, row_starts: Ints, order: Ints, words: Ints, entries: Ints) -> None:
     filled = 0
     for word in order:
         row = np.int64(words[word] % _MOST_BLOCK_ROWS)
         for at in range(row_starts[word], row_starts[word + 1]):
-            context, count = cells[at] >> COUNT_BITS, cells[at] & LARGEST_COUNT
-            collocate, relation = context >> RELATION_BITS, relation_numbers[context & RELATION_MASK]
-            column = _search(column_relations, column_ranges[collocate, 0], column_ranges[collocate, 1], relation)
-            entries[filled] = (((row << _COLUMN_BITS) | column) << COUNT_BITS) | count
+            entries[filled] = (row << (_COLUMN_BITS + COUNT_BITS)) | cells[at]
             filled += 1
 
 

@@ -1,6 +1,5 @@
 """One numbering of words and relations for all parts. It depends on the corpus alone, not on how it was cut."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,14 +9,13 @@ import polars as pl
 from lexspace.arrays import Bools, Bytes, Ints
 from lexspace.building.counting import POS_LETTERS
 from lexspace.building.shards import Part
-from lexspace.corpus.interning import Interner
+from lexspace.building.tallies import Tally
 from lexspace.corpus.tags import PROPN
 from lexspace.errors import LexspaceError
-from lexspace.space.lookup import fold, folded
+from lexspace.space.lookup import folded
 from lexspace.space.storage import save_arrays
-from lexspace.space.suffixes import read_suffix
 from lexspace.space.vocabulary import Vocabulary
-from lexspace.strings import from_lines
+from lexspace.strings import from_lines, tidied
 
 MOST_WORDS = 1_000_000_000
 
@@ -55,30 +53,28 @@ class Variants:
     def __init__(self, part_folders: Path, scratch: Path) -> None:
         self.parts: list[Part] = []
         self._folders, self._scratch = part_folders, scratch
-        self._interner = Interner()
-        self._totals = np.zeros((0, 2), np.int64)  # frequency, and partial counts
+        self._tally = Tally(2)  # frequency, and partial counts
 
-    def add(self, part: Part) -> None:
+    def add(self, part: Part) -> Ints:
+        """Returns the variant that each of the part's words is."""
         folder = self._folders / part.folder
-        variants = self._interner.add(np.load(folder / "words.npy"))
-        known = len(self._interner)
-        if known > MOST_WORDS:
+        totals = np.column_stack([np.load(folder / "frequencies.npy"), np.load(folder / "row_sizes.npy")])
+        variants = self._tally.add(np.load(folder / "words.npy"), totals)
+        if len(self._tally) > MOST_WORDS:
             raise LexspaceError(f"a space holds {MOST_WORDS:,} distinct words at most.")
-        if known > len(self._totals):
-            room = 3 * known // 2
-            self._totals = np.pad(self._totals, ((0, room - len(self._totals)), (0, 0)))
-        self._totals[variants, 0] += np.load(folder / "frequencies.npy")
-        self._totals[variants, 1] += np.load(folder / "row_sizes.npy")
         np.save(self._scratch / f"{len(self.parts)}.npy", variants)
         self.parts.append(part)
+        return variants
 
-    def number(self, target: Path, targets: Sequence[str] | None) -> tuple[Numbering, Bools | None]:
-        """Write the vocabulary into `target`. Also returns which words answer to one of `targets`."""
-        frequencies, row_sizes = self._totals[: len(self._interner)].T
-        variants = self._sorted(frequencies)
+    def number(self, target: Path) -> tuple[Numbering, Vocabulary]:
+        """Write the vocabulary into `target`."""
+        lines, totals = self._tally.finish()
+        frequencies, row_sizes = totals.T
+        variants = _sorted(lines, frequencies)
         words, usual = _words(variants)
         pos = usual["letter"].replace_strict(POS_LETTERS, range(len(POS_LETTERS)), return_dtype=pl.UInt8).to_numpy()
-        save_arrays(target, **Vocabulary.of(usual["spelling"], pos, usual["frequency"].to_numpy()).arrays())
+        vocabulary = Vocabulary.of(usual["spelling"], pos, usual["frequency"].to_numpy())
+        save_arrays(target, **vocabulary.arrays())
 
         places = variants["variant"].to_numpy()
         word_of_variant = np.full(len(frequencies), -1, np.int32)
@@ -87,28 +83,21 @@ class Variants:
         relations = sorted({(own, marker) for part in self.parts for own, marker in part.relations.values()})
         numbers = {relation: number for number, relation in enumerate(relations)}
         numbering = Numbering(self.parts, self._folders, self._scratch, word_of_variant, pos, sizes, numbers)
-        if targets is None:
-            return numbering, None
-        # Every word that a target could mean is kept, so that lookup works as it does in the full space.
-        wanted = {fold(spelling) for name in targets for spelling in (name, read_suffix(name).stem)}
-        return numbering, usual["folded"].is_in(wanted).to_numpy()
+        return numbering, vocabulary
 
-    def _sorted(self, frequencies: Ints) -> pl.DataFrame:
-        """variant, spelling, letter, frequency and folded, in the order of the space's words."""
-        text = self._interner.strings.text()
-        self._interner = Interner()  # to free its hash table
-        line = pl.col("line")
-        # Joined files leave byte-order marks inside columns too.
-        spelling = line.str.slice(1).str.replace("^\ufeff+(.)", "${1}").str.normalize("NFC")
-        return (
-            pl.LazyFrame({"line": from_lines(text), "frequency": frequencies})
-            .with_row_index("variant")
-            .filter(pl.col("frequency") > 0)  # the rest occur only inside joined words
-            .select("variant", "frequency", spelling=spelling, letter=line.str.head(1))
-            .with_columns(folded=folded(pl.col("spelling")))
-            .sort("folded", "letter", "spelling")
-            .collect()
-        )
+
+def _sorted(lines: Bytes, frequencies: Ints) -> pl.DataFrame:
+    """variant, spelling, letter, frequency and folded, in the order of the space's words."""
+    line = pl.col("line")
+    return (
+        pl.LazyFrame({"line": from_lines(lines), "frequency": frequencies})
+        .with_row_index("variant")
+        .filter(pl.col("frequency") > 0)  # the rest occur only inside joined words
+        .select("variant", "frequency", spelling=tidied(line.str.slice(1)), letter=line.str.head(1))
+        .with_columns(folded=folded(pl.col("spelling")))
+        .sort("folded", "letter", "spelling")
+        .collect()
+    )
 
 
 def _words(variants: pl.DataFrame) -> tuple[Ints, pl.DataFrame]:

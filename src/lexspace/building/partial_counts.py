@@ -19,6 +19,7 @@ _CONTEXT_BITS = 24 + RELATION_BITS  # a part has fewer than 2²³ words
 _CONTEXT_MASK = (1 << _CONTEXT_BITS) - 1
 
 _target_of, _relation_of, _collocate_of = helper(arcs.target_of), helper(arcs.relation_of), helper(arcs.collocate_of)
+_link_of = helper(arcs.link_of)
 
 
 @kernel
@@ -48,9 +49,10 @@ def tally(occurrences: Ints, counts_per_word: Ints) -> int:
 
 
 @kernel
-def file_arcs(found: Ints, words: Ints, next_places: Ints, filed: Ints) -> None:
+def file_arcs(found: Ints, words: Ints, next_places: Ints, ends: Ints, links: Ints) -> None:
     """Put the arcs in the order of their words, each of which begins at its entry in `next_places`."""
     for arc in found:
         word = words[_target_of(arc)]
-        filed[next_places[word]] = arc
+        ends[next_places[word]] = _collocate_of(arc)
+        links[next_places[word]] = _link_of(arc)
         next_places[word] += 1

@@ -49,5 +49,6 @@ def _some_metadata(sources: list[CorpusFile], settings: Settings) -> list[str]:
         for piece in islice(pieces(source.file, _BYTES_SAMPLED), 1):
             batch = read_batch([piece], skip_bad=settings.skip_bad)
             pairs |= dict.fromkeys(pair for document in batch.documents for pair in document.metadata.items())
-    asked_first = sorted(pairs, key=lambda pair: pair[0] not in settings.where)
+    asked = {condition.key for condition in settings.where}
+    asked_first = sorted(pairs, key=lambda pair: pair[0] not in asked)
     return [f"{key}={value}" for key, value in asked_first]

@@ -9,7 +9,7 @@ import psutil
 
 from lexspace.contexts.definitions import Definition
 from lexspace.contexts.names import NameList
-from lexspace.corpus.conditions import Conditions
+from lexspace.corpus.conditions import Condition
 from lexspace.errors import LexspaceError
 from lexspace.installation import source_digest
 from lexspace.notes import warn
@@ -34,7 +34,7 @@ class Settings:
 
     definitions: list[Definition]
     names: NameList
-    where: Conditions
+    where: list[Condition]
     sentences: bool
     skip_bad: bool
     encoding: str | None

@@ -69,6 +69,8 @@ class Part:
     relations: dict[str, tuple[int, str]]
     ranges: list[TokenRange]
     markers: list[str]  # the prepositions and labels that could fill a relation's {}
+    labels: list[str]
+    keys: list[str]  # of its metadata
 
     @property
     def tokens(self) -> int:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from lexspace import __version__
-from lexspace.cli import attributes, clustering, lexicon, spaces
+from lexspace.cli import attributes, clustering, lexicon, search, spaces
 
 # Rich's help pages would double the time to start.
 app = typer.Typer(add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
@@ -44,7 +44,9 @@ for command in (
     lexicon.similar,
     lexicon.sketch,
     lexicon.compare,
-    lexicon.lines,
+    search.lines,
+    search.frequency,
+    search.words,
     clustering.cluster,
     clustering.ablate,
     lexicon.evaluate,

@@ -19,6 +19,8 @@ def cluster(
     k: Annotated[
         int | None, Option("-k", metavar="N", help="How many clusters.  [default: the list's classes, or chosen]")
     ] = None,
+    top: Annotated[int | None, Option(metavar="N", help="In place of a list: the N commonest words.")] = None,
+    pos: Annotated[str | None, Option(metavar="TAG", help="Their part of speech.  [default: NOUN]")] = None,
     recipe: Recipe = None,
     contexts: Contexts = None,
     weight: Weight = None,
@@ -32,7 +34,7 @@ def cluster(
     """Put words into classes, and explain each class."""
     output = Output(as_json, csv, report, [space, words, contexts])
     classes = lexspace.cluster(
-        space, words, k, recipe=recipe, contexts=contexts, weight=weight, seed=seed, features=features
+        space, words, k, top=top, pos=pos, recipe=recipe, contexts=contexts, weight=weight, seed=seed, features=features
     )
     output.show(classes, tree=tree)
 

@@ -11,7 +11,7 @@ Space = Annotated[
         metavar="SPACE", help="A built space, a file of vectors or triples, a matrix, spacy:NAME, hf:NAME or starter."
     ),
 ]
-Word = Annotated[str, Argument(metavar="WORD", help="A word. run/VERB chooses a part of speech.")]
+Word = Annotated[str, Argument(metavar="WORD", help="A word or a phrase. run/VERB chooses a part of speech.")]
 
 Recipe = Annotated[str | None, Option(metavar="NAME", help="How counts become vectors: default or paper.")]
 Contexts = Annotated[
@@ -23,3 +23,11 @@ Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same res
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Csv = Annotated[Path | None, Option(metavar="FILE", help="Save the main table: .csv, .tsv, .xlsx or .parquet.")]
 Report = Annotated[Path | None, Option(metavar="FILE.html", help="Write a self-contained page.")]
+
+Query = Annotated[
+    str, Argument(metavar="QUERY", help="""A word, a phrase, either with * and ?, or CQL: '[pos="ADJ"] "bank"'.""")
+]
+Where = Annotated[
+    list[str] | None,
+    Option(metavar="KEY=VALUE", help="Only sentences with this metadata. Also !=, >=, <=, > and <. Repeatable."),
+]

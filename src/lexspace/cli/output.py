@@ -58,16 +58,18 @@ class Output:
             log.info("Wrote %s", self.report)
         unicode = (getattr(sys.stdout, "encoding", None) or "utf-8").lower().startswith("utf")
         if self.as_json:
-            from lexspace.views.data import to_json
+            from lexspace.views.data import json_pieces
 
-            print(to_json(result, ascii_only=not unicode))
+            sys.stdout.writelines(json_pieces(result, ascii_only=not unicode))
+            print()
         else:
             from lexspace.views.pages import page_of
             from lexspace.views.terminal import Terminal
 
             result = replace(result, notes=not_yet_seen(result.notes))
             terminal = Terminal(shutil.get_terminal_size().columns, _wants_colour(), unicode)
-            typer.echo(terminal.render(page_of(result, **options)), sys.stdout, color=terminal.colour)
+            for text in terminal.pieces(page_of(result, **options)):
+                typer.echo(text, sys.stdout, color=terminal.colour)
 
 
 def _wants_colour() -> bool:

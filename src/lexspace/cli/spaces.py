@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 import lexspace
-from lexspace.cli.options import Contexts, Csv, Json, Recipe, Space, Weight
+from lexspace.cli.options import Contexts, Csv, Json, Recipe, Space, Weight, Where
 from lexspace.cli.output import Output
 from lexspace.progress import log
 
@@ -30,9 +30,7 @@ def build(
     ] = None,
     targets: Annotated[Path | None, Option(metavar="FILE", help="Keep vectors for these words only.")] = None,
     names: Annotated[Path | None, Option(metavar="FILE", help="Names that each count as one word.")] = None,
-    where: Annotated[
-        list[str] | None, Option(metavar="KEY=VALUE", help="Use only documents with this metadata. Repeatable.")
-    ] = None,
+    where: Where = None,
     no_sentences: Annotated[bool, Option("--no-sentences", help="Keep no corpus text in the space.")] = False,
     skip_bad: Annotated[bool, Option("--skip-bad", help="Drop and count malformed sentences.")] = False,
     encoding: Encoding = None,

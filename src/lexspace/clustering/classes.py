@@ -12,7 +12,7 @@ from lexspace.clustering.features import FEATURES, explain, scale_columns
 from lexspace.clustering.partition import partition
 from lexspace.clustering.rows import Rows, cluster_products
 from lexspace.clustering.scores import confusion, entropies, settle_classes
-from lexspace.errors import LexspaceError, check_seed, examples
+from lexspace.errors import LexspaceError, check_at_least, check_seed, examples
 from lexspace.formats.loading import load
 from lexspace.inputs.files import PathLike
 from lexspace.inputs.word_lists import WordList, read_word_list
@@ -71,6 +71,8 @@ def cluster(
     words: Any = None,
     k: int | None = None,
     *,
+    top: int | None = None,
+    pos: str | None = None,
     recipe: str | Recipe | None = None,
     contexts: str | None = None,
     weight: str | None = None,
@@ -88,6 +90,8 @@ def cluster(
         can do without: all its words are clustered.
     k
         How many classes. By default as many as the list has, or else as many as fit best.
+    top, pos
+        In place of a list: so many of the commonest words, of this part of speech. By default, nouns.
     recipe, contexts, weight
         How counts become vectors, as in `Space.most_similar`.
     seed
@@ -108,9 +112,11 @@ def cluster(
     check_seed(seed)
     space = load(space)
     space.repeat_notes()
-    listed = _listed(space, words)
+    listed, keys = _listed(space, words, top, pos)
     chosen = choose_recipe(recipe or space.clustering_recipe, contexts, weight)
-    found = _vectors(space, listed.words, chosen)
+    found = _vectors(space, keys, chosen)
+    if keys is not listed.words:
+        found = found.renamed(dict(zip(keys, listed.words, strict=True)))
     if k is None and listed.classes:
         k = min(len(set(listed.classes).union(*listed.further_classes.values())), len(found.names))
     most = min(len(found.names), MOST_CLUSTERS)
@@ -156,13 +162,31 @@ def _in_fixed_order(space: Space, names: list[str]) -> list[str]:
     return [name for _, name in sorted(zip(rows, names, strict=True))]
 
 
-def _listed(space: Space, words: Any) -> WordList:
+def _listed(space: Space, words: Any, top: int | None, pos: str | None) -> tuple[WordList, list[str]]:
+    """The words, and the names by which the space finds them."""
+    if top is not None and words is not None:
+        raise LexspaceError("give a list of words or --top, not both.")
+    if top is None and pos:
+        raise LexspaceError("--pos goes with --top. In a list, write run/VERB.")
+    if top is not None:
+        check_at_least(2, top, "the number of words")
+        _check_size(top)
+        spellings, keys = space.commonest_words(top, pos)
+        if len(keys) < top:
+            note(f"{space.name} has only {len(keys):,} such words.")
+        return WordList(spellings, None), keys
     listed = space.word_list() if words is None else read_word_list(words)
     if listed is None:
-        raise LexspaceError("name the words to cluster: a file with one a line, and their classes if you know them.")
-    if len(listed.words) > MOST_WORDS:
-        raise LexspaceError(f"{len(listed.words):,} words are more than the {MOST_WORDS:,} that can be clustered.")
-    return listed
+        raise LexspaceError(
+            "name the words to cluster: a file with one a line, and their classes if you know them. Or pass --top N."
+        )
+    _check_size(len(listed.words))
+    return listed, listed.words
+
+
+def _check_size(size: int) -> None:
+    if size > MOST_WORDS:
+        raise LexspaceError(f"{size:,} words are more than the {MOST_WORDS:,} that can be clustered.")
 
 
 def _describe(found: Vectors, labels: Ints, affinities: Floats, parents: list[int], features: int) -> Classes:

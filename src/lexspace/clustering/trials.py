@@ -45,14 +45,16 @@ class Outcome(NamedTuple):
 
 class Experiments:
     def __init__(self, space: CountSpace, words: list[str], classes: list[str], recipe: Recipe, seeds: range) -> None:
-        self.counts, self.recipe, self.seeds = space.counts, recipe, seeds
+        self.recipe, self.seeds = recipe, seeds
         self.classes = np.unique(classes, return_inverse=True)[1]
         matches = space.lookup(words)
         self.missing = [word for word, match in zip(words, matches, strict=True) if not match]
         self.approximate = approximations(match for match in matches if match)
         if len(words) - len(self.missing) < 2:
             raise LexspaceError(f"{space.name} has too few of these words. It lacks {examples(self.missing)}.")
-        self._words = np.array([match.entries[0].row if match else -1 for match in matches])
+        self.counts, rows = space.counts_of([match.entries[0] for match in matches if match])
+        self._words = np.full(len(words), -1)
+        self._words[[match is not None for match in matches]] = rows
         self._chosen = self.counts.select(recipe.contexts)
         own = [relation for relation, on in zip(self.counts.relations, self._chosen, strict=True) if on]
         if not own:
@@ -96,7 +98,7 @@ class Experiments:
             return self._lexical(cells, table, words, chosen, variant.weight)
         keep = table.column >= variant.least
         if variant.dropped:
-            by_class = [counts.totals[word_class] for word_class in np.unique(counts.vocabulary.classes(words))]
+            by_class = [counts.totals[word_class] for word_class in np.unique(counts.classes(words))]
             totals = np.where(chosen[counts.column_relations], np.sum(by_class, axis=0, dtype=float), 0)
             keep &= ~np.isin(cells.columns, largest(totals, variant.dropped))
         return counts.usable(cells._replace(values=np.where(keep, WEIGHTS[variant.weight](table), 0)), table)
@@ -110,7 +112,7 @@ class Experiments:
         keys, first, merged = np.unique(keys, return_index=True, return_inverse=True)
         rows, ends = np.divmod(keys, width)
 
-        classes = counts.vocabulary.classes(words)[rows]
+        classes = counts.classes(words)[rows]
         column = np.zeros(len(keys))
         for word_class in np.unique(classes):
             totals = np.where(chosen[counts.column_relations], counts.totals[word_class], 0)

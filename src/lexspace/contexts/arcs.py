@@ -23,6 +23,11 @@ def target_of(arc: Any) -> Any:
     return arc >> _TARGET_SHIFT
 
 
+def link_of(arc: Any) -> Any:
+    """All but its target: 32 bits."""
+    return arc & ((1 << _TARGET_SHIFT) - 1)
+
+
 def relation_of(arc: Any) -> Any:
     return (arc >> _OFFSET_BITS) & (MOST_RELATIONS - 1)
 

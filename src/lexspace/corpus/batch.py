@@ -1,5 +1,6 @@
 """The columnar batch of tokens that every corpus format is read into."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -8,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from lexspace.arrays import Bools, Bytes, Ints, offsets
-from lexspace.corpus.conditions import Conditions, meets
+from lexspace.corpus.conditions import Condition, meeting
 
 
 class DocumentSpan(NamedTuple):
@@ -21,25 +22,17 @@ class DocumentSpan(NamedTuple):
     opens: bool  # if not, only the metadata changes here
 
 
-class Contraction(NamedTuple):
-    """Tokens that are written as one other word, as "de le" is written "du"."""
-
-    first: int
-    last: int
-    form: str
-
-
 @dataclass(frozen=True)
 class Batch:
     """One entry a token, in arrays. Strings are held once for each distinct token, in `types`."""
 
-    types: pl.DataFrame  # form, lemma, tag, feats, pos, and whether the lemma was given and the tag is known
+    types: pl.DataFrame
+    """form, lemma, tag, feats, pos (as the graph takes it), given_pos (a name), has_lemma, has_pos, and the wording."""
     labels: list[str]
     type_ids: Ints
     label_ids: Ints
     heads: Ints  # a token's number, scanner.ROOT or scanner.UNPARSED
     spaces: Bytes
-    contractions: list[Contraction]
     bounds: Ints  # each sentence's first token, then the number of tokens. A skipped sentence has none
     piece_bounds: Ints  # each piece's first sentence, then the number of sentences
     documents: list[DocumentSpan]
@@ -48,7 +41,7 @@ class Batch:
     def skipped(self) -> int:
         return int(np.count_nonzero(np.diff(self.bounds) == 0))
 
-    def chosen(self, conditions: Conditions) -> "Batch":
+    def chosen(self, conditions: Sequence[Condition]) -> "Batch":
         """The sentences that were not skipped and whose metadata meets the conditions, with no trace of the others."""
         lengths = np.diff(self.bounds)
         keep = lengths > 0
@@ -71,19 +64,18 @@ class Batch:
             label_ids=label_ids,
             heads=np.where(heads < 0, heads, token_numbers[np.maximum(heads, 0)]).astype(np.int32),
             spaces=self.spaces[tokens],
-            contractions=[
-                Contraction(token_numbers[first], token_numbers[last], form)
-                for first, last, form in self.contractions
-                if tokens[first]
-            ],
             bounds=offsets(lengths[keep]),
             piece_bounds=sentence_numbers[self.piece_bounds],
             documents=documents,
         )
 
-    def _meeting(self, conditions: Conditions) -> Bools:
+    def _meeting(self, conditions: Sequence[Condition]) -> Bools:
         sizes = np.diff([*(document.first for document in self.documents), len(self.bounds) - 1])
-        return np.repeat(np.array([meets(document.metadata, conditions) for document in self.documents], bool), sizes)
+        columns = {
+            key: pl.Series([document.metadata.get(key) for document in self.documents], dtype=pl.String)
+            for key, _, _ in conditions
+        }
+        return np.repeat(meeting(conditions, columns), sizes)
 
 
 def _renumbered(ids: Ints) -> tuple[Ints, Ints]:

@@ -6,14 +6,15 @@ import numpy as np
 
 from lexspace.arrays import Bytes, Ints
 from lexspace.compiled import helper, kernel
-from lexspace.corpus.machine import PADDING, WINDOW, eight_bytes, lowest_bit, places_of
-from lexspace.strings import NEWLINE
+from lexspace.corpus.machine import PADDING, eight_bytes, prefetch
+from lexspace.strings import NEWLINE, line_starts
 
 FULL = -1
 _MIX = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio, as in Fibonacci hashing
 _ALL = np.uint64(0xFFFFFFFFFFFFFFFF)
 _HALF, _LOW_HALF = np.uint64(32), np.uint64(0xFFFFFFFF)
 _GROWTH = 3
+_AHEAD = 8  # lines
 
 
 class Strings(NamedTuple):
@@ -45,24 +46,31 @@ class Interner:
 
     def add(self, text: Bytes) -> Ints:
         """The number of each line of `text`."""
-        lines, known, known_lines = int(np.count_nonzero(text == NEWLINE)), self.strings.text(), len(self)
-        count, size = known_lines + lines, len(known) + len(text)
+        starts = line_starts(text)
+        count, size = len(self) + len(starts) - 1, len(self.strings.text()) + len(text)
         if count >= len(self.strings.starts) or size + PADDING > len(self.strings.pool):
-            self.strings = Strings.with_room(count, _GROWTH * size)
-            self._add(known, known_lines)
-        return self._add(text, lines)
-
-    def _add(self, text: Bytes, lines: int) -> Ints:
-        numbers = np.empty(lines, np.int32)
-        _intern_lines(self.strings, np.concatenate([text, np.zeros(PADDING, np.uint8)]), numbers)
+            self._grow(count, _GROWTH * size)
+        numbers, codes = np.empty(len(starts) - 1, np.int32), np.zeros(len(starts) + 3 * _AHEAD, np.uint64)
+        _intern_lines(self.strings, np.concatenate([text, np.zeros(PADDING, np.uint8)]), starts, codes, numbers)
         return numbers
+
+    def _grow(self, strings: int, size: int) -> None:
+        old, new = self.strings, Strings.with_room(strings, size)
+        new.used[0] = len(self)
+        new.starts[: len(self) + 1] = old.starts[: len(self) + 1]
+        new.pool[: len(old.text())] = old.text()
+        _move_slots(old.slots, new.slots)
+        self.strings = new
 
 
 @helper
 def intern(table: Strings, data: Bytes, start: int, stop: int) -> int:
     """The number of `data[start:stop]`, or FULL."""
-    size = stop - start
-    code = _hash(data, start, size)
+    return _intern(table, data, start, stop - start, _hash(data, start, stop - start))
+
+
+@helper
+def _intern(table: Strings, data: Bytes, start: int, size: int, code: np.uint64) -> int:
     last_slot = np.uint64(len(table.slots) - 1)
     slot = code & last_slot
     while table.slots[slot]:
@@ -111,12 +119,30 @@ def _are_equal(one: Bytes, start: int, other: Bytes, other_start: int, size: int
 
 
 @kernel
-def _intern_lines(table: Strings, data: Bytes, numbers: Ints) -> None:
-    start = 0
+def _intern_lines(table: Strings, data: Bytes, starts: Ints, codes: Ints, numbers: Ints) -> None:
+    """A large table lies outside the processor's cache, so a line's slot, start and string are fetched ahead."""
+    last_slot = np.uint64(len(table.slots) - 1)
     for line in range(len(numbers)):
-        stop = start
-        while not places_of(data, stop, NEWLINE):
-            stop += WINDOW
-        stop += lowest_bit(places_of(data, stop, NEWLINE))
-        numbers[line] = intern(table, data, start, stop)
-        start = stop + 1
+        codes[line] = _hash(data, starts[line], starts[line + 1] - starts[line] - 1)
+    for line in range(len(numbers)):
+        prefetch(table.slots, np.int64(codes[line + 3 * _AHEAD] & last_slot))
+        prefetch(table.starts, _first_candidate(table, codes[line + 2 * _AHEAD]))
+        prefetch(table.pool, table.starts[_first_candidate(table, codes[line + _AHEAD])])
+        numbers[line] = _intern(table, data, starts[line], starts[line + 1] - starts[line] - 1, codes[line])
+
+
+@helper
+def _first_candidate(table: Strings, code: np.uint64) -> int:
+    number: Any = np.int64(table.slots[code & np.uint64(len(table.slots) - 1)] & _LOW_HALF) - 1
+    return max(number, 0)
+
+
+@kernel
+def _move_slots(old: Ints, new: Ints) -> None:
+    last_slot = np.uint64(len(new) - 1)
+    for entry in old:
+        if entry:
+            slot = (entry >> _HALF) & last_slot
+            while new[slot]:
+                slot = (slot + np.uint64(1)) & last_slot
+            new[slot] = entry

@@ -7,7 +7,7 @@ from lexspace.compiled import helper
 from lexspace.corpus.layout import MOST_COLUMNS
 from lexspace.corpus.machine import WINDOW, eight_bytes, lowest_bit, places_of
 
-BLANK, SENTENCE_TAG, DOCUMENT_TAG, NOTE, SENTENCE_COMMENT, GLUE, OTHER_TAG, TOKEN = range(8)
+BLANK, SENTENCE_TAG, DOCUMENT_TAG, NOTE, TEXT, SENTENCE_ID, GLUE, OTHER_TAG, TOKEN = range(9)
 
 _TAB, _NEWLINE, _SPACE, _HASH, _LESS, _MORE, _SLASH, _ZERO, _NINE, _SMALL_A, _SMALL_Z = b"\t\n #<>/09az"
 _LOWER_CASE = 0x20  # the bit that sets an ASCII letter's case
@@ -79,7 +79,9 @@ def kind_of(data: Bytes, start: int, stop: int, columns: int, vertical: bool) ->
         return BLANK
     if data[start] == _HASH and not vertical:
         opening = eight_bytes(data, start)
-        return SENTENCE_COMMENT if opening == _TEXT_COMMENT or opening == _SENT_ID_COMMENT else NOTE
+        if opening == _TEXT_COMMENT:
+            return TEXT
+        return SENTENCE_ID if opening == _SENT_ID_COMMENT else NOTE
     if not (vertical and data[start] == _LESS and data[stop - 1] == _MORE and columns == 1):
         return TOKEN
     name = _tag_name(data, start + 2 if data[start + 1] == _SLASH else start + 1)
@@ -88,6 +90,15 @@ def kind_of(data: Bytes, start: int, stop: int, columns: int, vertical: bool) ->
     if name == _S or name == _P:
         return SENTENCE_TAG
     return GLUE if name == _G else OTHER_TAG
+
+
+@helper
+def text_start(data: Bytes, start: int, stop: int) -> int:
+    """Where the sentence begins in a `# text =` line."""
+    at = start + 8
+    while at < stop and data[at] == _SPACE:
+        at += 1
+    return at
 
 
 @helper

@@ -1,6 +1,6 @@
 """Portable machine operations that Numba lacks. Callers keep `PADDING` readable bytes past their data.
 
-They are written in LLVM because the same three as plain Numba loops make a whole build about a fifth slower.
+They are written in LLVM because the first three as plain Numba loops make a whole build about a fifth slower.
 `benchmarks/intrinsics.py` measures that.
 """
 
@@ -45,3 +45,18 @@ def places_of(typing: Any, data: Any, at: Any, byte: Any) -> Any:
 @intrinsic
 def lowest_bit(typing: Any, bits: Any) -> Any:
     return types.int64(types.int64), lambda context, builder, _, given: builder.cttz(given[0], ir.IntType(1)(0))
+
+
+@intrinsic
+def prefetch(typing: Any, array: Any, at: Any) -> Any:
+    """Start to load `array[at]` into the processor's cache. Any index is harmless."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+        address, number = builder.bitcast(builder.gep(data, [arguments[1]]), ir.IntType(8).as_pointer()), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, number, number, number])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        builder.call(function, [address, number(0), number(3), number(1)])  # to read, to keep, and of data
+        return context.get_dummy_value()
+
+    return types.none(array, types.int64), generate

@@ -7,13 +7,14 @@ import polars as pl
 
 from lexspace.arrays import Bytes, Ints, offsets
 from lexspace.corpus import scanner
-from lexspace.corpus.batch import Batch, Contraction, DocumentSpan
+from lexspace.corpus.batch import Batch, DocumentSpan
 from lexspace.corpus.interning import Strings
 from lexspace.corpus.layout import LEMPOS, LONGEST_LINE, LONGEST_SENTENCE, ColumnLayout
 from lexspace.corpus.machine import PADDING
 from lexspace.corpus.metadata import MetadataLine, Stretch, stretches
 from lexspace.corpus.pieces import Piece
-from lexspace.corpus.tags import ADJ, AUX, POS_OF_TAG, VERB, X
+from lexspace.corpus.tags import ADJ, AUX, POS_OF_TAG, UPOS, VERB, X
+from lexspace.corpus.wording import Wording, with_wording
 from lexspace.errors import LexspaceError, at_line
 from lexspace.inputs.decoding import not_text
 from lexspace.strings import NEWLINE, from_lines
@@ -65,25 +66,31 @@ def read_batch(pieces: Sequence[Piece], *, skip_bad: bool = False, documents: bo
     out = _scan(buffer, layout, (first, last), skip_bad)
 
     sentences = out.totals[scanner.SENTENCES]
-    places, tokens = out.places[:sentences], out.bounds[sentences]
+    places, bounds = out.places[:sentences], out.bounds[: sentences + 1]
+    tokens = bounds[-1]
+    type_ids, spaces = out.type_ids[:tokens], out.spaces[:tokens]
     try:
+        types = _type_table(out.types.text(), {name: at - first for name, at in columns.items()}, layout.lempos)
         return Batch(
-            types=_type_table(out.types.text(), {name: at - first for name, at in columns.items()}, layout.lempos),
+            types=with_wording(types, type_ids, spaces, bounds, _wording(buffer, out, places)),
             labels=from_lines(out.labels.text()).to_list() or ["_"],
-            type_ids=out.type_ids[:tokens],
+            type_ids=type_ids,
             label_ids=out.label_ids[:tokens],
             heads=out.heads[:tokens],
-            spaces=out.spaces[:tokens],
-            contractions=[
-                Contraction(first, last, str(buffer.data.data[start:stop], "utf-8"))
-                for first, last, start, stop in out.contractions[: out.totals[scanner.CONTRACTIONS]].tolist()
-            ],
-            bounds=out.bounds[: sentences + 1],
+            spaces=spaces,
+            bounds=bounds,
             piece_bounds=np.searchsorted(places, buffer.starts),
             documents=_documents(buffer, out.notes[: out.totals[scanner.NOTES]], places) if documents else [],
         )
-    except UnicodeDecodeError:
+    except (UnicodeDecodeError, pl.exceptions.ComputeError):
         raise _not_utf8(buffer) from None
+
+
+def _wording(buffer: _Buffer, out: scanner.Scan, places: Ints) -> Wording:
+    lines = out.texts[: out.totals[scanner.TEXTS]]
+    texts = np.zeros((len(places) + 1, 2), np.int64)  # the last row takes a line that no sentence follows
+    texts[np.searchsorted(places, lines[:, 0])] = lines
+    return Wording(buffer.data, out.ranges[: out.totals[scanner.RANGES]], texts[:-1])
 
 
 def _scan(buffer: _Buffer, layout: ColumnLayout, span: tuple[int, int], skip_bad: bool) -> scanner.Scan:
@@ -119,8 +126,9 @@ def _with_room_for(room: int, size: int) -> scanner.Scan:
         bounds=np.empty(tokens + 1, np.int64),
         places=np.empty(tokens, np.int64),
         notes=np.empty((min(room // 4, size), 3), np.int64),
-        contractions=np.empty((min(room // 16, size), 4), np.int64),
-        totals=np.zeros(3, np.int64),
+        ranges=np.empty((min(room // 8, size), 4), np.int64),
+        texts=np.empty((min(room // 4, size), 2), np.int64),
+        totals=np.zeros(4, np.int64),
     )
 
 
@@ -155,9 +163,10 @@ def _type_table(text: Bytes, columns: dict[str, int], lempos: bool) -> pl.DataFr
     is_auxiliary = (pl.col("pos") == VERB) & (pl.col("lemma") == "be")  # the Penn tags do not set "be" apart
     is_adjective = pl.col("tag") == "ADJD"  # spaCy calls German predicate adjectives adverbs
     pos = pl.when(is_auxiliary).then(AUX).when(is_adjective).then(ADJ).otherwise(pl.col("pos").fill_null(X))
-    return table.select(
-        "form", "lemma", "has_lemma", "tag", "feats", has_pos=pl.col("pos").is_not_null(), pos=pos.cast(pl.UInt8)
-    )
+    table = table.with_columns(has_pos=pl.col("pos").is_not_null(), pos=pos.cast(pl.UInt8))
+    name = pl.lit(pl.Series(UPOS)).gather("pos")
+    given_pos = pl.when(pl.col("coarse").is_in(UPOS)).then("coarse").otherwise(name)
+    return table.select("form", "lemma", "has_lemma", "tag", "feats", "has_pos", "pos", given_pos=given_pos)
 
 
 def _documents(buffer: _Buffer, notes: Ints, places: Ints) -> list[DocumentSpan]:

@@ -20,7 +20,7 @@ Fault = tuple[int, int, int, int]
 _NO_FAULT = (FINE, 0, 0, 0)
 _OUT_OF_ROOM = (NO_ROOM, 0, 0, 0)
 
-SENTENCES, NOTES, CONTRACTIONS = range(3)  # what `Scan.totals` counts
+SENTENCES, NOTES, RANGES, TEXTS = range(4)  # what `Scan.totals` counts
 _DASH, _DOT, _UNDERSCORE, _EXCLAMATION, _QUESTION = b"-._!?"
 
 
@@ -36,7 +36,8 @@ class Scan(NamedTuple):
     bounds: Ints  # each sentence's first token
     places: Ints  # each sentence's byte offset
     notes: Ints  # each line that may hold metadata: its start, its end, and how many `# sent_id` or `# text` precede it
-    contractions: Ints  # each range that its words do not spell out: its first and last token, and its form's bytes
+    ranges: Ints  # each multiword token: its first and last token, and its form's start and end
+    texts: Ints  # each `# text` line: its text's start and end
     totals: Ints
 
 
@@ -63,7 +64,7 @@ def scan(
     fault = _NO_FAULT  # the open sentence's
     has_ended = False  # at its punctuation, where nothing else marks sentences
     sentence_comments = 0
-    range_start = range_stop = range_unspelt = 0  # the open range, such as `2-3`: its words, and its form's length
+    range_start = range_stop = 0  # the words of the open range, such as `2-3`
     range_space = True
     range_form = (0, 0)
 
@@ -91,7 +92,10 @@ def scan(
                 return _OUT_OF_ROOM
         elif kind == line.GLUE and words:
             out.spaces[first + words - 1] = False
-        sentence_comments = sentence_comments + 1 if kind == line.SENTENCE_COMMENT else sentence_comments
+        elif kind == line.TEXT or kind == line.SENTENCE_ID:
+            sentence_comments += 1
+            if kind == line.TEXT and not _add_text(out, line.text_start(data, start, stop), stop):
+                return _OUT_OF_ROOM
         if kind != line.TOKEN:
             continue
         sentence_comments = 0
@@ -102,7 +106,7 @@ def scan(
             fault = (COLUMNS, start, columns, layout.width)
             continue
         space = line.space_follows(data, cuts, layout.misc, columns)
-        form_size = cell_stop(cuts, layout.form) - cell_start(cuts, layout.form)
+        form = cell_start(cuts, layout.form), cell_stop(cuts, layout.form)
         if layout.id >= 0:
             is_word = after_number > cell_start(cuts, layout.id) and after_number == cell_stop(cuts, layout.id)
             if not is_word:
@@ -110,8 +114,7 @@ def scan(
                 if second < 0:
                     fault = (BAD_ID, start, 0, 0)
                 elif data[after_number] == _DASH:
-                    range_start, range_stop, range_unspelt, range_space = words, second, form_size, space
-                    range_form = (cell_start(cuts, layout.form), cell_stop(cuts, layout.form))
+                    range_start, range_stop, range_space, range_form = words, second, space, form
                 continue
             if number != words + 1:
                 fault = (ID_ORDER, start, number, words + 1)
@@ -124,13 +127,9 @@ def scan(
             continue
         words += 1
 
-        if words <= range_stop:
-            range_unspelt -= form_size
-            if words == range_stop:
-                _space_range(out.spaces, first + range_start, first + words - 1, range_space)
-                if range_unspelt and not _add_contraction(out, first + range_start, first + words - 1, range_form):
-                    return _OUT_OF_ROOM
-        has_ended = layout.unmarked and form_size == 1 and _is_full_stop(data[cell_start(cuts, layout.form)])
+        if words == range_stop and not _add_range(out, first + range_start, first + words - 1, range_form, range_space):
+            return _OUT_OF_ROOM
+        has_ended = layout.unmarked and form[1] == form[0] + 1 and _is_full_stop(data[form[0]])
     return _NO_FAULT
 
 
@@ -202,21 +201,27 @@ def _add_word(
 
 
 @helper
-def _space_range(spaces: Bytes, first: int, last: int, space_follows: bool) -> None:
+def _add_range(out: Scan, first: int, last: int, form: tuple[int, int], space_follows: bool) -> bool:
     """The words of a range ("do", "n't") are written together."""
+    at = out.totals[RANGES]
+    if at == len(out.ranges):
+        return False
+    out.ranges[at, 0], out.ranges[at, 1] = first, last
+    out.ranges[at, 2], out.ranges[at, 3] = form
+    out.totals[RANGES] += 1
     for token in range(first, last):
-        spaces[token] = False
-    spaces[last] = space_follows
+        out.spaces[token] = False
+    out.spaces[last] = space_follows
+    return True
 
 
 @helper
-def _add_contraction(out: Scan, first: int, last: int, form: tuple[int, int]) -> bool:
-    at = out.totals[CONTRACTIONS]
-    if at == len(out.contractions):
+def _add_text(out: Scan, start: int, stop: int) -> bool:
+    at = out.totals[TEXTS]
+    if at == len(out.texts):
         return False
-    out.contractions[at, 0], out.contractions[at, 1] = first, last
-    out.contractions[at, 2], out.contractions[at, 3] = form
-    out.totals[CONTRACTIONS] += 1
+    out.texts[at, 0], out.texts[at, 1] = start, stop
+    out.totals[TEXTS] += 1
     return True
 
 
@@ -227,8 +232,8 @@ def _close_sentence(out: Scan, work: Workspace, first: int, words: int, fault: F
         fault = _store_heads(out.heads, work, first, words)
     if fault[0] and not skip_bad:
         return fault
-    while fault[0] and out.totals[CONTRACTIONS] and out.contractions[out.totals[CONTRACTIONS] - 1, 0] >= first:
-        out.totals[CONTRACTIONS] -= 1
+    while fault[0] and out.totals[RANGES] and out.ranges[out.totals[RANGES] - 1, 0] >= first:
+        out.totals[RANGES] -= 1
     sentence = out.totals[SENTENCES]
     if sentence == len(out.places):
         return _OUT_OF_ROOM

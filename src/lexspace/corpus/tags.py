@@ -1,8 +1,11 @@
 """Parts of speech: the universal tags, and the tag sets that reduce to them."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+
+from lexspace.errors import LexspaceError
 
 # fmt: off
 UPOS = (
@@ -35,6 +38,9 @@ _OTHER_TAGS = {
 POS_OF_TAG = {tag: pos for pos, tags in _OTHER_TAGS.items() for tag in tags.split()}
 POS_OF_TAG |= {tag: pos for pos, tag in enumerate(UPOS)}
 
+_PLAIN_NAMES = {"noun": "NOUN", "name": "PROPN", "verb": "VERB", "adjective": "ADJ", "adverb": "ADV"}
+_PLAIN_NAMES |= {"n": "NOUN", "v": "VERB", "j": "ADJ", "a": "ADJ", "r": "ADV"}
+
 WORD_CLASSES = ("NOUN", "VERB", "ADJ", "ADV", "OTHER")
 """The groups of words that share their totals."""
 OTHER_CLASS = WORD_CLASSES.index("OTHER")
@@ -58,3 +64,14 @@ def pos_set(*parts_of_speech: int) -> int:
 def is_among(pos: Any, bits: Any) -> Any:
     """Whether a part of speech, or each in an array, is in a `pos_set`. A kernel can compile this as its helper."""
     return (np.int32(bits) >> pos) & 1 != 0
+
+
+def read_parts_of_speech(names: str | Iterable[str]) -> list[int]:
+    """From universal tags or their names in English, in any case, with commas between them."""
+    found = []
+    for name in ",".join([names] if isinstance(names, str) else names).replace(",", " ").split():
+        tag = _PLAIN_NAMES.get(name.lower().removesuffix("s"), name.upper())
+        if tag not in UPOS:
+            raise LexspaceError(f"{name!r} is no part of speech. Choose from: {', '.join(UPOS)}.")
+        found.append(UPOS.index(tag))
+    return found

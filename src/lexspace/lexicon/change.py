@@ -9,11 +9,12 @@ from lexspace.arrays import Bools, Floats, Ints, in_batches, largest
 from lexspace.corpus.tags import PROPN
 from lexspace.errors import LexspaceError
 from lexspace.lexicon.alignment import Alignment, PairedCells
+from lexspace.lexicon.dispersion import FALSE_DISCOVERIES
 from lexspace.results import Result
 from lexspace.significance import q_values
 from lexspace.space.counted import CountSpace
+from lexspace.space.lookup import PLAIN_WORD
 
-FALSE_DISCOVERIES = 0.01
 _PEERS = 301  # words of like frequency that say how much difference is usual
 _TAIL = 15  # degrees of freedom: between random halves of a corpus, changes have heavier tails than a normal curve
 _NAMED = 4
@@ -87,10 +88,16 @@ def _frequent_pairs(aligned: Alignment, spaces: list[CountSpace]) -> tuple[Ints,
     smaller_corpus = frequencies.sum(axis=0).min()
     least = np.clip(smaller_corpus // _TOKENS_PER_OCCURRENCE, *_LEAST_OCCURRENCES)
     enough = np.flatnonzero((frequencies.min(axis=1) >= least) & (sizes.min(axis=1) > 0))
+    enough = enough[_are_words(aligned.sides[0].vocabulary.spell(aligned.pairs[enough, 0]))]
     if not len(enough):
         raise LexspaceError(f"{spaces[0].name} and {spaces[1].name} have no word in common that occurs {least} times.")
     enough = enough[np.argsort(frequencies[enough].min(axis=1), kind="stable")]
     return aligned.pairs[enough], frequencies[enough], sizes[enough].sum(axis=1)
+
+
+def _are_words(spellings: pl.Series) -> Bools:
+    """Signs, abbreviations and single letters differ most between any two corpora, and tell only of their layout."""
+    return (spellings.str.contains(PLAIN_WORD) & ~spellings.str.contains("^[A-Za-z]$")).to_numpy()
 
 
 def _typical_contexts(aligned: Alignment, pairs: Ints) -> list[pl.Series]:

@@ -10,7 +10,11 @@ from lexspace.arrays import Bools, Ints
 from lexspace.results import Result
 from lexspace.space.counted import CountSpace
 from lexspace.space.counts import PRUNED
-from lexspace.space.weights import Contingency, log_dice
+from lexspace.space.lookup import Entry
+from lexspace.space.vocabulary import class_of
+from lexspace.space.weights import WEIGHTS, Contingency
+
+_WITHOUT_GRAND_TOTAL = ("logdice", "count")
 
 
 class CollocateResult(Result):
@@ -27,22 +31,22 @@ class CollocateResult(Result):
         return values
 
 
-def collocates(space: CountSpace, word: int, chosen: Bools, names: Mapping[int, str] | None = None) -> pl.DataFrame:
-    """relation (a number), collocate, words (those spelt so), count, total (the word's in the relation), score.
+def collocates(space: CountSpace, entry: Entry, chosen: Bools, names: Mapping[int, str] | None = None) -> pl.DataFrame:
+    """relation (a number), collocate, words (those spelt so), columns, count, total (the word's in the relation).
 
     A word in `names` goes by that name in place of its spelling.
     """
-    counts, words = space.counts, np.array([word])
-    cells = counts.cells_in(words, chosen)
+    counts, row = space.counts_of([entry])
+    cells = counts.cells_in(row, chosen)
     relations, ends = counts.column_relations[cells.columns], counts.collocates[cells.columns]
     table = pl.DataFrame(
         {
             "relation": relations.astype(np.int64),
             "collocate": counts.vocabulary.spell(np.maximum(ends, 0)),
             "words": ends.astype(np.int64),
+            "columns": cells.columns,
             "count": cells.values,
             "total": np.bincount(relations, cells.values)[relations],
-            "column": counts.column_totals(words, cells),
         }
     )
     if names:
@@ -50,22 +54,40 @@ def collocates(space: CountSpace, word: int, chosen: Bools, names: Mapping[int, 
     table = (
         table.filter(pl.col("words") != PRUNED)
         .group_by("relation", "collocate", maintain_order=True)
-        .agg("words", pl.col("count", "column").sum(), pl.col("total").first())
+        .agg("words", "columns", pl.col("count").sum(), pl.col("total").first())
     )
-    count, total, column = (table[name].to_numpy() for name in ("count", "total", "column"))
-    scored = table.drop("column").with_columns(score=log_dice(Contingency(count, total, column, total)))
-    return scored.cast({"count": pl.Int64, "total": pl.Int64}) if counts.are_whole else scored
+    return table.cast({"count": pl.Int64, "total": pl.Int64}) if counts.are_whole else table
 
 
-def collocate_words(space: CountSpace, word: int) -> Ints:
+def scored(space: CountSpace, entry: Entry, table: pl.DataFrame, weight: str = "logdice") -> pl.DataFrame:
+    """Some rows of `collocates`, with score, and is_attracted (false if it is rarer than chance).
+
+    Each relation is a contingency table of its own.
+    """
+    if table.is_empty():
+        return table.with_columns(score=pl.lit(None, pl.Float64), is_attracted=pl.lit(None, pl.Boolean))
+    counts, word_class = space.counts, class_of(entry.pos)
+    rows = np.repeat(np.arange(table.height), table["columns"].list.len().to_numpy())
+    column = np.bincount(rows, counts.class_totals(word_class, table["columns"].explode().to_numpy()))
+    count, total = (table[name].to_numpy().astype(float) for name in ("count", "total"))
+    if weight in _WITHOUT_GRAND_TOTAL:
+        return table.with_columns(score=WEIGHTS[weight](Contingency(count, total, column, total)), is_attracted=True)
+    contingency = Contingency(count, total, column, counts.grand_totals(word_class)[table["relation"].to_numpy()])
+    return table.with_columns(score=WEIGHTS[weight](contingency), is_attracted=count >= contingency.expected)
+
+
+def collocate_words(space: CountSpace, entry: Entry) -> Ints:
     """Every word that is a collocate of this one."""
-    ends = space.counts.collocates[space.counts.cells(np.array([word])).columns]
+    counts, row = space.counts_of([entry])
+    ends = counts.collocates[counts.cells(row).columns]
     return np.unique(ends[ends != PRUNED])
 
 
-def pruned_relations(space: CountSpace, word: int) -> list[int]:
+def pruned_relations(space: CountSpace, entry: Entry) -> list[int]:
     """The relations in which the word had collocates that the space did not keep."""
-    columns = space.counts.cells(np.array([word])).columns
+    if not space.counts.pruned:
+        return []
+    columns = space.counts.cells(np.array([entry.row])).columns
     return space.counts.column_relations[columns[space.counts.collocates[columns] == PRUNED]].tolist()
 
 

@@ -1,28 +1,27 @@
 """`compare`: how a word's company differs between two corpora. Named contexts need no alignment."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from lexspace.arrays import Bools
+from lexspace.corpus.conditions import Where
 from lexspace.corpus.tags import word_class
 from lexspace.errors import LexspaceError, check_at_least
 from lexspace.formats.loading import load
 from lexspace.inputs.files import PathLike
-from lexspace.lexicon.change import FALSE_DISCOVERIES, Changes, changes
+from lexspace.lexicon.change import Changes, changes
 from lexspace.lexicon.collocates import CollocateResult, collocate_words, collocates, name_relations, per_million
-from lexspace.lexicon.dispersion import count_variances
+from lexspace.lexicon.dispersion import LEAST_TESTED, count_variances, tested
 from lexspace.lexicon.examples import examples
 from lexspace.notes import with_notes
-from lexspace.significance import q_values
+from lexspace.search.queries import find_entry, is_pattern
+from lexspace.search.subcorpora import note_overlap, within
 from lexspace.space.base import Space
 from lexspace.space.counted import CountSpace
-from lexspace.space.lookup import Entry, folded
-from lexspace.space.weights import Contingency, g_score
-
-_LEAST_TESTED = 5  # occurrences, over both corpora
+from lexspace.space.lookup import Entry, Match, fold, folded, readings_table
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +36,8 @@ class Comparison(CollocateResult):
         Most significant first: relation, heading, collocate, side ("a" or "b": where it is more typical), score (G²),
         p, q, significant, log_ratio, and for each corpus count_a, per_million_a, share_a (of the word's contexts) and
         example_a (as in a sketch).
+    readings
+        As in a sketch, in the first corpus.
     """
 
     word: str
@@ -50,6 +51,7 @@ class Comparison(CollocateResult):
     by_document: bool
     collocates: pl.DataFrame
     approximate: dict[str, str]
+    readings: pl.DataFrame
 
 
 class _Side(NamedTuple):
@@ -63,16 +65,25 @@ class _Side(NamedTuple):
 
 @with_notes
 def compare(
-    a: Space | PathLike, b: Space | PathLike, word: str | None = None, *, top: int = 30, contexts: str | None = None
+    a: Space | PathLike,
+    b: Space | PathLike,
+    word: str | None = None,
+    *,
+    where: Where = None,
+    against: Where = None,
+    top: int = 30,
+    contexts: str | None = None,
 ) -> Comparison | Changes:
     """What sets two corpora apart.
 
     Parameters
     ----------
     a, b
-        Two built spaces, or their paths.
+        Two built spaces, or their paths. They may be the same.
     word
-        Its collocates are tested. Without it, the words whose company differs most are ranked.
+        A word or a query, whose collocates are tested. Without it, the words whose company differs most are ranked.
+    where, against
+        Conditions on the metadata, as in `lines`, which choose a subcorpus of `a` and one of `b`.
     top
         How many rows.
     contexts
@@ -88,19 +99,26 @@ def compare(
     0
     """
     check_at_least(1, top, "the number of rows")
-    spaces = [load(space).counted("a comparison") for space in (a, b)]
+    first = load(a).counted("a comparison")
+    second = first if a == b else load(b).counted("a comparison")
+    spaces = [within(first, where), within(second, against, "--against")]
+    if where or against:
+        note_overlap(*spaces)
     for space in spaces:
         space.repeat_notes()
     chosen = _shared_relations(spaces, contexts)
     if word is None:
         return changes(spaces, chosen, top)
 
-    entries, approximate = _entries(spaces, word)
+    matches = _matches(spaces, word)
+    entries = [match.entries[0] for match in matches]
+    spellings = " and ".join(dict.fromkeys(entry.spelling for entry in entries))
     sides = list(map(_Side, "ab", spaces, entries, chosen))
     both = _side_by_side(sides)
     totals = [max(float(both[f"count_{side.letter}"].sum()), 1) for side in sides]
-    tested = _tested(both, *totals)
-    shown = tested.head(top)
+    both = both.filter(pl.col("count_a") + pl.col("count_b") >= LEAST_TESTED).sort("relation", "collocate")
+    both = tested(both, *totals).sort("score", descending=True, maintain_order=True)
+    shown = both.head(top)
     table = shown.select("relation", "heading", "collocate", "side", "score", "p", "q", "significant", "log_ratio")
     for side, total in zip(sides, totals, strict=True):
         table = table.hstack(_figures(side, shown, total))
@@ -111,11 +129,12 @@ def compare(
         b=spaces[1].name,
         frequency_a=spaces[0].frequency(entries[0]),
         frequency_b=spaces[1].frequency(entries[1]),
-        tested=tested.height,
-        significant=int(tested["significant"].sum()),
+        tested=both.height,
+        significant=int(both["significant"].sum()),
         by_document=all(space.has_sentences for space in spaces),
         collocates=table,
-        approximate=approximate,
+        approximate={word: spellings} if any(match.approximate for match in matches) else {},
+        readings=readings_table(matches[:1]),
     )
 
 
@@ -132,26 +151,27 @@ def _shared_relations(spaces: list[CountSpace], contexts: str | None) -> list[Bo
     return [np.array([relation.template in shown for relation in space.counts.relations]) for space in spaces]
 
 
-def _entries(spaces: list[CountSpace], word: str) -> tuple[list[Entry], dict[str, str]]:
-    """The word on each side, in the part of speech that is more frequent, and its spellings if they are not `word`."""
-    matches = [space.find(word) for space in spaces]
+def _matches(spaces: list[CountSpace], word: str) -> list[Match]:
+    """The word on each side. Where the two would take it for different words, the more frequent one holds."""
+    matches = [find_entry(space, word) if is_pattern(word) else space.find(word) for space in spaces]
     entries = [match.entries[0] for match in matches]
-    if word_class(entries[0].pos) != word_class(entries[1].pos):
-        usual = max(entries, key=lambda entry: entry.frequency)
-        entries = [space.find(f"{usual.spelling}/{word_class(usual.pos)}").entries[0] for space in spaces]
-    if not any(match.approximate for match in matches):
-        return entries, {}
-    return entries, {word: " and ".join(dict.fromkeys(entry.spelling for entry in entries))}
+    if len({(fold(entry.spelling), word_class(entry.pos)) for entry in entries}) == 1:
+        return matches
+    usual = max(entries, key=lambda entry: entry.tokens)
+    key = f"{usual.spelling}/{word_class(usual.pos)}"
+    return [
+        replace(match, entries=find_entry(space, key).entries) for match, space in zip(matches, spaces, strict=True)
+    ]
 
 
 def _side_by_side(sides: list[_Side]) -> pl.DataFrame:
     """Each collocate's count and variance on both sides, where both are known."""
     tables = []
     for side, names in zip(sides, _shared_names(sides), strict=True):
-        table = collocates(side.space, side.entry.row, side.chosen, names)
+        table = collocates(side.space, side.entry, side.chosen, names)
         variance = table["count"].cast(pl.Float64)
         if side.space.text and table.height:
-            variance = pl.Series(count_variances(side.space.text, side.entry.row, table))
+            variance = pl.Series(count_variances(side.space, side.entry, table))
         table = name_relations(side.space, table.with_columns(number="relation", variance=variance))
         own = pl.col("heading", "number", "words", "count", "variance").name.suffix(f"_{side.letter}")
         tables.append(table.select("relation", "collocate", own))
@@ -171,7 +191,7 @@ def _shared_names(sides: list[_Side]) -> list[dict[int, str]]:
     """
     tables = []
     for side in sides:
-        vocabulary, words = side.space.counts.vocabulary, collocate_words(side.space, side.entry.row)
+        vocabulary, words = side.space.counts.vocabulary, collocate_words(side.space, side.entry)
         table = pl.DataFrame({"word": words, "spelling": vocabulary.spell(words), "pos": vocabulary.tags(words)})
         tables.append(table.with_columns(folded=folded(pl.col("spelling"))))
     pairs = tables[0].join(tables[1], on=["folded", "pos"], suffix="_b")
@@ -182,27 +202,6 @@ def _shared_names(sides: list[_Side]) -> list[dict[int, str]]:
     return [dict(table.filter(affected).select("word", name).iter_rows()) for table in tables]
 
 
-def _tested(both: pl.DataFrame, total_a: float, total_b: float) -> pl.DataFrame:
-    """G² for each collocate that is frequent enough, divided by how much more its count varies than chance allows."""
-    from scipy.special import chdtrc
-
-    both = both.filter(pl.col("count_a") + pl.col("count_b") >= _LEAST_TESTED).sort("relation", "collocate")
-    in_a, in_b = (both[name].to_numpy().astype(float) for name in ("count_a", "count_b"))
-    overdispersion = np.maximum((both["variance_a"] + both["variance_b"]).to_numpy() / (in_a + in_b), 1)
-    score = g_score(Contingency(in_a, np.array(total_a), in_a + in_b, np.array(total_a + total_b))) / overdispersion
-    p = chdtrc(1, score)
-    q = q_values(p)
-    both = both.with_columns(
-        side=pl.Series(np.where(in_a / total_a > in_b / total_b, "a", "b"), dtype=pl.String),
-        score=score,
-        p=p,
-        q=q,
-        significant=q < FALSE_DISCOVERIES,
-        log_ratio=np.log2((in_a + 0.5) / total_a / (in_b + 0.5) * total_b),
-    )
-    return both.sort("score", descending=True, maintain_order=True)
-
-
 def _figures(side: _Side, shown: pl.DataFrame, total: float) -> pl.DataFrame:
     letter = side.letter
     own = shown.select(relation=f"number_{letter}", words=f"words_{letter}", count=f"count_{letter}")
@@ -211,5 +210,5 @@ def _figures(side: _Side, shown: pl.DataFrame, total: float) -> pl.DataFrame:
         per_million=pl.col("count") * per_million(side.space),
         share=pl.col("count") / total,
     )
-    table = table.with_columns(examples(side.space, side.entry.row, own))
+    table = table.with_columns(examples(side.space, side.entry, own))
     return table.select(pl.all().name.suffix(f"_{letter}"))

@@ -1,52 +1,80 @@
-"""`lines`: the sentences behind a word, a relation or a single count."""
+"""`lines`: the sentences behind a query, a relation or a single count."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from functools import cached_property, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
-from lexspace.arrays import Bools, Ints
-from lexspace.corpus.tags import word_class
-from lexspace.errors import LexspaceError, check_at_least
+from lexspace.arrays import Ints
+from lexspace.corpus.conditions import Where
+from lexspace.errors import LexspaceError, check_at_least, check_seed
 from lexspace.formats.loading import load
 from lexspace.inputs.files import PathLike
-from lexspace.lexicon.collocates import collocate_words
-from lexspace.lexicon.quoting import QUOTE_SCHEMA, quote
-from lexspace.notes import note, with_notes
-from lexspace.results import Result
+from lexspace.lexicon.collocations import collocations
+from lexspace.lexicon.ordering import check_order, first_in_order
+from lexspace.lexicon.quoting import Marks, quote, surroundings
+from lexspace.notes import with_notes
+from lexspace.results import LongTable, Result
+from lexspace.search.queries import as_words, at_heads, find_entry, find_occurrences
+from lexspace.search.subcorpora import within
 from lexspace.space.base import Space
 from lexspace.space.counted import CountSpace
-from lexspace.space.lookup import Entry, Match, approximations, fold
-from lexspace.space.suffixes import read_suffix
-from lexspace.space.text import StoredText, TextPart
+from lexspace.space.lookup import approximations, readings_table
 
+WIDEST_CONTEXT = 50  # sentences
 _USUAL_LIMIT, _COLLOCATE_LIMIT = 20, 1000
+_LINES_AT_A_TIME = 5000
 
 
 @dataclass(frozen=True, eq=False)
 class Lines(Result):
-    """A word's occurrences in their sentences.
+    """A query's occurrences in their sentences.
 
     Attributes
     ----------
+    pos
+        Null unless the query was narrowed to one word of the space.
     total
-        How many there are in all: the count that a sketch shows.
+        How many there are in all. With a relation or a collocate, that is the count that a sketch shows.
     lines
-        text, word_spans and collocate_spans (lists of [start, stop] in its characters), document, and relation.
+        left, node, right, text (the whole sentence), word_spans and collocate_spans (lists of [start, stop] in the
+        characters of `text`), document, relation and metadata.
+    batches
+        The same rows, some thousands at a time. `save` and the command go by these, and so need little memory.
+    readings
+        As in a sketch.
     """
 
-    main_table = "lines"
+    main_table = "batches"
 
     word: str
     pos: str | None
     relation: str | None
     collocate: str | None
+    where: list[str]
+    sort: str | None
+    context: int
     total: int
     offset: int
-    lines: pl.DataFrame
+    batches: LongTable
     approximate: dict[str, str]
+    readings: pl.DataFrame
+
+    @cached_property
+    def lines(self) -> pl.DataFrame:
+        return pl.concat(self.batches)
+
+    def json_fields(self) -> dict[str, Any]:
+        return {"lines" if name == "batches" else name: value for name, value in super().json_fields().items()}
+
+
+class _Hits(NamedTuple):
+    nodes: Marks
+    ends: Ints | None = None  # of the arcs, if a relation or a collocate was asked for
+    relations: Ints | None = None
 
 
 @with_notes
@@ -54,21 +82,35 @@ def lines(
     space: Space | PathLike,
     word: str,
     *,
+    where: Where = None,
     relation: str | None = None,
     collocate: str | None = None,
+    sort: str | None = None,
+    seed: int = 0,
+    context: int = 0,
     limit: int | None = None,
     offset: int = 0,
 ) -> Lines:
-    """The sentences behind a word or a count: one line for each occurrence, in corpus order.
+    """A concordance: one line for each occurrence.
 
     Parameters
     ----------
     space
         A built space that keeps its sentences, or its path.
     word
-        `run/VERB` chooses a part of speech.
+        A word, which matches forms and lemmas in any case; a phrase; either with `*` and `?`; or CQL. `run/VERB`
+        means one word of the space.
+    where
+        A condition on the metadata, such as `"genre=news"` or `"year>=1990"`, a list of those, or a mapping.
     relation, collocate
         Only the occurrences in this relation, or with this collocate, as a sketch names them.
+    sort
+        `"left"` or `"right"` for that context, `"good"` for the best examples first, or `"random"`. By default, the
+        order of the corpus.
+    seed
+        The same seed gives the same random order.
+    context
+        How many further sentences `left` and `right` each take in.
     limit
         How many lines. By default 20, or up to 1,000 of one collocate.
     offset
@@ -80,99 +122,78 @@ def lines(
 
     Examples
     --------
-    >>> found = lexspace.lines("sample.space", "the", limit=2)
-    >>> found.total > 2, found.lines.height
-    (True, 2)
+    >>> found = lexspace.lines("sample.space", '[pos="ADJ"] [lemma="apple"]', sort="left", limit=1)
+    >>> found.lines["node"].to_list()
+    ['Ripe apples']
     """
     limit = (_COLLOCATE_LIMIT if collocate else _USUAL_LIMIT) if limit is None else limit
+    _check_options(sort, seed, context, limit, offset)
+    whole = load(space).counted("showing lines")
+    text = whole.kept_text("a concordance")
+    counted = within(whole, where)
+    if relation or collocate:
+        match = find_entry(counted, word)
+        arcs, approximate = collocations(counted, match, relation, collocate)
+        hits = _Hits(Marks(*at_heads(counted, match.entries[0], arcs.targets)), arcs.ends, arcs.relations)
+        matches = [match]
+    else:
+        found = find_occurrences(counted, word, "a concordance")
+        hits, approximate = _Hits(Marks(found.selection, found.is_split)), {}
+        matches = [found.match] if found.match else []
+
+    total = len(hits.nodes.selection)
+    stop = min(offset + limit, total)
+    shown = first_in_order(text, hits.nodes.selection, sort, stop, seed)[offset:] if sort else range(offset, stop)
+    batches = partial(_batches, whole, hits, shown, context)
+    return Lines(
+        word=word,
+        pos=matches[0].entries[0].pos if matches else None,
+        relation=relation,
+        collocate=collocate,
+        where=counted.conditions,
+        sort=sort,
+        context=context,
+        total=total,
+        offset=offset,
+        batches=LongTable.of(list(batches())) if len(shown) <= _LINES_AT_A_TIME else LongTable(len(shown), batches),
+        approximate=approximations(matches) | approximate,
+        readings=readings_table(matches),
+    )
+
+
+def _check_options(sort: str | None, seed: int, context: int, limit: int, offset: int) -> None:
+    check_order(sort)
+    check_seed(seed)
     check_at_least(1, limit, "the number of lines")
     if offset < 0:
         raise LexspaceError(f"the offset cannot be negative, as {offset} is.")
-    counted = load(space).counted("showing lines")
-    if counted.text is None:
-        raise LexspaceError(f"{counted.name} keeps no sentences. Build a space without --no-sentences to see them.")
-    match = counted.find(word) if relation or collocate else counted.find_token(word)
-    entry = match.entries[0]
-
-    approximate = approximations([match])
-    ends = None
-    if collocate:
-        meant = _find_collocate(counted, entry, collocate)
-        ends = np.array([own.row for own in meant.entries], np.int64)
-        if meant.approximate:
-            approximate[collocate] = meant.entries[0].spelling
-    relations, total = None, int(entry.frequency)
-    if relation or collocate:
-        chosen = counted.counts.relation_or_group(relation or None)
-        relations, total = _cells(counted, entry, chosen, ends)
-        if not total:
-            _note_other_readings(counted, entry, chosen, ends)
-
-    names = [relation.name for relation in counted.counts.relations]
-    occurrences = _occurrences(counted.text, entry.row, relations, ends, offset)
-    rows = []
-    for part, sentence, target, end, number in islice(occurrences, max(0, min(limit, total - offset))):
-        rows.append((*quote(counted, part, sentence, target, end), None if number is None else names[number]))
-    table = pl.DataFrame(rows, QUOTE_SCHEMA | {"relation": pl.String}, orient="row")
-    return Lines(word, entry.pos, relation, collocate, total, offset, table, approximate)
+    if not 0 <= context <= WIDEST_CONTEXT:
+        raise LexspaceError(f"the context can be from 0 to {WIDEST_CONTEXT} sentences, not {context}.")
 
 
-def _note_other_readings(space: CountSpace, read: Entry, chosen: Bools, ends: Ints | None) -> None:
-    """The lines that were meant may be those of the same spelling in another part of speech."""
-    vocabulary = space.counts.vocabulary
-    others = []
-    for word in vocabulary.folding_to(fold(read.spelling)):
-        entry = vocabulary.entry(word)
-        if count := _cells(space, entry, chosen, ends)[1]:
-            others.append(f"{count:,} as {entry.spelling}/{entry.pos}")
-    if others:
-        note(f"There are none as {read.spelling}/{read.pos}, but {', '.join(others)}.")
+def _batches(space: CountSpace, hits: _Hits, shown: Ints | range, context: int) -> Iterator[pl.DataFrame]:
+    step = _LINES_AT_A_TIME // (1 + context)
+    for start in range(0, max(len(shown), 1), step):
+        yield _table(space, hits, np.asarray(shown[start : start + step], np.int64), context)
 
 
-def _cells(space: CountSpace, entry: Entry, chosen: Bools, ends: Ints | None) -> tuple[Ints, int]:
-    """Those of the chosen relations in which the word has these collocates, and how often it has."""
-    counts = space.counts
-    cells = counts.cells_in(np.array([entry.row]), chosen)
-    if ends is not None:
-        cells = cells.where(np.isin(counts.collocates[cells.columns], ends))
-    return np.unique(counts.column_relations[cells.columns]), int(cells.values.sum())
-
-
-def _find_collocate(space: CountSpace, word: Entry, collocate: str) -> Match:
-    """The words that a collocate stands for: one spelling, in any part of speech unless it names one."""
-    vocabulary = space.counts.vocabulary
-    spelling, pos = collocate, None
-    if not any(True for _ in vocabulary.folding_to(fold(collocate))):
-        _, spelling, pos, _ = read_suffix(collocate)
-    entries = [vocabulary.entry(own) for own in vocabulary.folding_to(fold(spelling))]
-    if not entries:
-        space.find(collocate)
-    if pos:
-        exactly = [entry for entry in entries if entry.pos == pos]
-        entries = exactly or [entry for entry in entries if word_class(entry.pos) == pos]
-    if not entries:
-        return Match(collocate, ())
-    present = collocate_words(space, word.row)
-    best = max(entries, key=lambda entry: (entry.spelling == spelling, entry.row in present, entry.frequency))
-    meant = tuple(entry for entry in entries if entry.spelling == best.spelling)
-    is_that_common_word = pos == best.pos and pos != "PROPN"  # its case variants are one word
-    return Match(collocate, meant, approximate=best.spelling != spelling and not is_that_common_word)
-
-
-def _occurrences(
-    text: StoredText, word: int, relations: Ints | None, ends: Ints | None, skip: int
-) -> Iterator[tuple[TextPart, int, int, int | None, int | None]]:
-    for part, first, stop in text.segments():
-        if relations is None:
-            targets = part.places(word, first, stop)
-        else:
-            arcs = part.occurrences(word, first, stop, relations)
-            hits = np.arange(len(arcs.targets)) if ends is None else np.flatnonzero(np.isin(arcs.collocates, ends))
-            targets = arcs.targets[hits]
-        for at in range(skip, len(targets)):
-            place = part, int(part.sentence_of(targets[at : at + 1])[0]), int(targets[at])
-            if relations is None:
-                yield *place, None, None
-            else:
-                yield *place, int(arcs.ends[hits[at]]), int(arcs.relations[hits[at]])
-        skip = max(0, skip - len(targets))
+def _table(space: CountSpace, hits: _Hits, rows: Ints, context: int) -> pl.DataFrame:
+    text, nodes = space.kept_text("a concordance"), hits.nodes.where(rows)
+    positions = nodes.selection.starts
+    table = quote(text, nodes, None if hits.ends is None else Marks(*as_words(space, hits.ends[rows])))
+    sentence, spans = pl.col("text"), pl.col("word_spans")
+    start, stop = spans.list.first().list.first(), spans.list.last().list.last()
+    table = table.select(
+        sentence.str.head(start).alias("left"),
+        sentence.str.slice(start, stop - start).alias("node"),
+        sentence.str.slice(stop).alias("right"),
+        pl.all(),
+    )
+    if context:
+        before, after = surroundings(text, positions, context)
+        table = table.with_columns(left=before + table["left"], right=table["right"] + after)
+    names = pl.Series([relation.name for relation in space.counts.relations])
+    return table.with_columns(
+        relation=pl.lit(None, pl.String) if hits.relations is None else names[hits.relations[rows]],
+        metadata=text.documents.table["metadata"][text.documents.stretches_at(positions)],
+    )

@@ -6,11 +6,12 @@ import polars as pl
 
 from lexspace.corpus.tags import word_class
 from lexspace.errors import LexspaceError
-from lexspace.lexicon.collocates import CollocateResult, collocates, name_relations, pruned_relations
+from lexspace.lexicon.collocates import CollocateResult, collocates, name_relations, pruned_relations, scored
 from lexspace.lexicon.examples import examples
 from lexspace.lexicon.selection import in_reading_order, is_worth_showing
+from lexspace.search.queries import find_entry, is_pattern
 from lexspace.space.counted import CountSpace
-from lexspace.space.lookup import Entry, approximations
+from lexspace.space.lookup import Entry, approximations, readings_table
 
 _CLEAR_LEAD = 2  # in logDice: four times as typical
 _SIDES = pl.Enum(["word", "both", "other"])
@@ -26,6 +27,8 @@ class Contrast(CollocateResult):
         relation, heading, collocate, side ("word", "both" or "other"), and count, score and example for each of the two
         (other_count, …). A score is 0 where its count is. A count that a pruned space does not know is null, and so are
         its score and the side.
+    readings
+        As in a sketch.
     """
 
     word: str
@@ -33,13 +36,16 @@ class Contrast(CollocateResult):
     pos: str | None
     frequency: int | None
     other_frequency: int | None
+    where: list[str]
     collocates: pl.DataFrame
     approximate: dict[str, str]
+    readings: pl.DataFrame
 
 
 def contrast(space: CountSpace, word: str, other: str, top: int, contexts: str | None) -> Contrast:
-    first, second = space.lookup([word, other])
-    matches = [first or space.find(word), second or space.find(other)]
+    matches = []
+    for name, match in zip((word, other), space.lookup([word, other]), strict=True):
+        matches.append(match or (find_entry(space, name) if is_pattern(name) else space.find(name)))
     one, two = (match.entries[0] for match in matches)
     if word_class(one.pos) != word_class(two.pos):
         raise LexspaceError(f"{word!r} is {one.pos} and {other!r} is {two.pos}: a contrast needs one part of speech.")
@@ -54,10 +60,10 @@ def contrast(space: CountSpace, word: str, other: str, top: int, contexts: str |
         pl.col("side").cast(pl.String),
         "count",
         "score",
-        examples(space, one.row, table),
+        examples(space, one, table),
         "other_count",
         "other_score",
-        examples(space, two.row, of_other).alias("other_example"),
+        examples(space, two, of_other).alias("other_example"),
     )
     return Contrast(
         word=word,
@@ -65,8 +71,10 @@ def contrast(space: CountSpace, word: str, other: str, top: int, contexts: str |
         pos=one.pos,
         frequency=space.frequency(one),
         other_frequency=space.frequency(two),
+        where=space.conditions,
         collocates=name_relations(space, table),
         approximate=approximations(matches),
+        readings=readings_table(matches),
     )
 
 
@@ -74,13 +82,13 @@ def _side_by_side(space: CountSpace, one: Entry, two: Entry, contexts: str | Non
     """Every collocate that is worth showing for either word, with the true count for both."""
     tables = []
     for entry, prefix in ((one, ""), (two, "other_")):
-        table = collocates(space, entry.row, space.counts.select(contexts))
+        table = scored(space, entry, collocates(space, entry, space.counts.select(contexts)))
         table = table.with_columns(shown=is_worth_showing(space, entry, contexts))
         tables.append(table.select("relation", "collocate", pl.exclude("relation", "collocate").name.prefix(prefix)))
     both = tables[0].join(tables[1], on=["relation", "collocate"], how="full", coalesce=True)
 
     for entry, prefix in ((one, ""), (two, "other_")):
-        absence_is_known = ~pl.col("relation").is_in(pruned_relations(space, entry.row))
+        absence_is_known = ~pl.col("relation").is_in(pruned_relations(space, entry))
         figures = pl.col(f"{prefix}count", f"{prefix}score")
         both = both.with_columns(pl.when(absence_is_known).then(figures.fill_null(0)).otherwise(figures))
     totals = pl.col("total", "other_total").max().over("relation")

@@ -4,16 +4,20 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from lexspace.errors import check_at_least
+from lexspace.corpus.conditions import Where
+from lexspace.errors import LexspaceError, check_at_least
 from lexspace.formats.loading import load
 from lexspace.inputs.files import PathLike
-from lexspace.lexicon.collocates import CollocateResult, collocates, name_relations, per_million
+from lexspace.lexicon.collocates import CollocateResult, collocates, name_relations, per_million, scored
 from lexspace.lexicon.contrasting import Contrast, contrast
 from lexspace.lexicon.examples import examples
 from lexspace.lexicon.selection import in_reading_order, is_worth_showing
-from lexspace.notes import with_notes
+from lexspace.notes import note, with_notes
+from lexspace.search.queries import find_entry, note_heads
+from lexspace.search.subcorpora import within
 from lexspace.space.base import Space
-from lexspace.space.lookup import approximations
+from lexspace.space.lookup import approximations, readings_table
+from lexspace.space.recipe import choose_recipe
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,20 +30,32 @@ class Sketch(CollocateResult):
         Not known from triples, and then neither is the next.
     collocates
         relation, heading (X stands for the word), total (of the relation), collocate, count, per_million, score
-        (logDice), and example: text, word_spans, collocate_spans and document, or null if the space keeps no text.
+        (by `weight`), and example: text, word_spans, collocate_spans and document, or null if the space keeps no text.
+    readings
+        typed, word, pos, count and chosen: the words that the tokens of the typed spelling belong to.
     """
 
     word: str
     pos: str | None
     frequency: int | None
     per_million: float | None
+    where: list[str]
+    weight: str
     collocates: pl.DataFrame
     approximate: dict[str, str]
+    readings: pl.DataFrame
 
 
 @with_notes
 def sketch(
-    space: Space | PathLike, word: str, other: str | None = None, *, top: int = 10, contexts: str | None = None
+    space: Space | PathLike,
+    word: str,
+    other: str | None = None,
+    *,
+    where: Where = None,
+    top: int = 10,
+    contexts: str | None = None,
+    weight: str | None = None,
 ) -> Sketch | Contrast:
     """A word's typical collocates, relation by relation, each with an example.
 
@@ -48,13 +64,17 @@ def sketch(
     space
         A built space, or its path.
     word
-        `run/VERB` chooses a part of speech.
+        A word in any of its forms, or any query that `lines` takes. `run/VERB` chooses a part of speech.
     other
         A second word, to show what the two share and what parts them.
+    where
+        As in `lines`.
     top
-        How many collocates in each relation, by logDice.
+        How many collocates in each relation.
     contexts
         Presets, contexts or relations, parted by commas, in place of the usual ones.
+    weight
+        What ranks the collocates: `logdice` (the default), `count`, `t`, `g`, `ppmi` or any other of a `Recipe`.
 
     Returns
     -------
@@ -67,27 +87,37 @@ def sketch(
     ['tune']
     """
     check_at_least(1, top, "the number of collocates")
-    counted = load(space).counted("a word sketch")
+    weight = choose_recipe(weight=weight or "logdice").weight
+    counted = within(load(space).counted("a word sketch"), where)
     counted.repeat_notes()
     if other is not None:
+        if weight != "logdice":
+            raise LexspaceError("a contrast goes by logDice, the one weight that means the same for any two words.")
         return contrast(counted, word, other, top, contexts)
-    match = counted.find(word)
+    match = find_entry(counted, word)
     entry = match.entries[0]
+    if not entry.has_contexts:
+        note(counted.without_contexts(match))
+    note_heads(entry)
 
-    table = collocates(counted, entry.row, counted.counts.select(contexts))
+    table = collocates(counted, entry, counted.counts.select(contexts))
     table = table.filter(is_worth_showing(counted, entry, contexts))
-    table = table.sort("score", "collocate", descending=[True, False])
+    table = scored(counted, entry, in_reading_order(counted, table, contexts), weight)
+    table = table.filter("is_attracted").sort("score", "collocate", descending=[True, False])
     table = table.filter(pl.int_range(pl.len()).over("relation") < top)
     table = in_reading_order(counted, table, contexts)
 
     rate = per_million(counted)
-    table = table.with_columns(examples(counted, entry.row, table), per_million=pl.col("count") * rate)
+    table = table.with_columns(examples(counted, entry, table), per_million=pl.col("count") * rate)
     table = table.select("relation", "total", "collocate", "count", "per_million", "score", "example")
     return Sketch(
         word=word,
         pos=entry.pos,
         frequency=counted.frequency(entry),
         per_million=entry.frequency * rate if counted.has_frequencies else None,
+        where=counted.conditions,
+        weight=weight,
         collocates=name_relations(counted, table),
         approximate=approximations([match]),
+        readings=readings_table([match]),
     )

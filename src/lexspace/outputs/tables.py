@@ -2,8 +2,10 @@
 
 import io
 import tempfile
-from collections.abc import Sequence
-from typing import IO
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import IO, Literal
 
 import polars as pl
 
@@ -11,10 +13,12 @@ from lexspace.errors import LexspaceError
 from lexspace.inputs.files import PathLike, suffix
 from lexspace.inputs.tables.formulas import escaped
 from lexspace.outputs.files import writing
+from lexspace.results import LongTable
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet")
 _SEPARATORS = {".csv": ",;", ".tsv": "\t", ".txt": "\t,;"}  # that each extension allows, the usual one first
 _CELLS_AT_A_TIME = 2_000_000
+_ROW_GROUP = 20_000
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 1_048_575, 16_384, 32_767  # Excel's limits
 
 
@@ -24,7 +28,11 @@ def check_table_suffix(path: PathLike) -> None:
 
 
 def write_table(
-    frame: pl.DataFrame, path: PathLike, *, separator: str | None = None, header: Sequence[str] | None = None
+    table: pl.DataFrame | LongTable,
+    path: PathLike,
+    *,
+    separator: str | None = None,
+    header: Sequence[str] | None = None,
 ) -> None:
     """Write CSV, TSV, xlsx or Parquet, as the extension says, whole or not at all.
 
@@ -33,24 +41,27 @@ def write_table(
     """
     check_table_suffix(path)
     kind = suffix(path)
-    names = [*(header or ()), *frame.columns[len(header or ()) :]]
+    frames = iter([table] if isinstance(table, pl.DataFrame) else table)
+    first = next(frames)
+    names = [*(header or ()), *first.columns[len(header or ()) :]]
     with writing(path) as file:
         if kind == ".parquet":
-            file.write(as_parquet(frame))
+            _write_parquet(first, frames, table.height, file)
         elif kind == ".xlsx":
-            file.write(_as_workbook(_flat(frame), names, path))
+            file.write(_as_workbook(map(_flat, chain([first], frames)), table.height, names, path))
         else:
             if not separator or separator not in _SEPARATORS[kind]:
                 separator = _SEPARATORS[kind][0]
             top = pl.DataFrame([pl.Series(str(at), [name or None], pl.String) for at, name in enumerate(names)])
             write_rows(top, file, separator)
-            write_rows(_flat(frame), file, separator)
+            for frame in chain([first], frames):
+                write_rows(_flat(frame), file, separator)
 
 
-def as_parquet(frame: pl.DataFrame) -> bytes:
+def as_parquet(frame: pl.DataFrame, compression: Literal["zstd", "lz4"] = "zstd") -> bytes:
     """For Python to write, since Polars would hide a full disk behind an error of its own."""
     packed = io.BytesIO()
-    frame.write_parquet(packed)
+    frame.write_parquet(packed, compression=compression)
     return packed.getvalue()
 
 
@@ -68,6 +79,18 @@ def write_rows(frame: pl.DataFrame, file: IO[bytes], separator: str) -> None:
                 text = run.write_csv(separator=separator, include_header=False)
             file.write(text.encode())
             start += length
+
+
+def _write_parquet(first: pl.DataFrame, others: Iterator[pl.DataFrame], height: int, file: IO[bytes]) -> None:
+    if first.height == height:
+        file.write(as_parquet(first))
+        return
+    with tempfile.TemporaryDirectory() as scratch:  # Polars joins files without holding them
+        paths = []
+        for number, frame in enumerate(chain([first], others)):
+            paths.append(Path(scratch, f"{number}.parquet"))
+            paths[-1].write_bytes(as_parquet(frame, "lz4"))
+        pl.scan_parquet(paths, glob=False).sink_parquet(file, row_group_size=_ROW_GROUP)
 
 
 def _flat(frame: pl.DataFrame) -> pl.DataFrame:
@@ -88,14 +111,20 @@ def _flat_column(cells: pl.Series) -> pl.Series:
     return cells
 
 
-def _as_workbook(frame: pl.DataFrame, names: Sequence[str], path: PathLike) -> bytes:
+def _as_workbook(frames: Iterable[pl.DataFrame], height: int, names: Sequence[str], path: PathLike) -> bytes:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
-    too_long = any((cells.str.len_chars() > _CELL_LENGTH).any() for cells in frame.select(pl.selectors.string()))
-    if frame.height > _SHEET_ROWS or frame.width > _SHEET_COLUMNS or too_long:
-        cause = "the table, or one of its cells, is too large for a sheet"
-        raise LexspaceError(f"{path}: {cause}. Write .csv or .parquet.")
+    too_large = f"{path}: the table, or one of its cells, is too large for a sheet. Write .csv or .parquet."
+
+    def rows() -> Iterator[tuple[object, ...]]:
+        for frame in frames:
+            if any((cells.str.len_chars() > _CELL_LENGTH).any() for cells in frame.select(pl.selectors.string())):
+                raise LexspaceError(too_large)
+            yield from frame.iter_rows()
+
+    if height > _SHEET_ROWS or len(names) > _SHEET_COLUMNS:
+        raise LexspaceError(too_large)
     options = {"constant_memory": True, "nan_inf_to_errors": True, "remove_timezone": True}
     packed = io.BytesIO()
     try:
@@ -104,7 +133,7 @@ def _as_workbook(frame: pl.DataFrame, names: Sequence[str], path: PathLike) -> b
             sheet = book.add_worksheet()
             sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))  # never a formula or a link
             sheet.write_row(0, 0, names)
-            for at, row in enumerate(frame.iter_rows(), 1):
+            for at, row in enumerate(rows(), 1):
                 sheet.write_row(at, 0, row)
             book.close()
     except (OSError, FileCreateError):

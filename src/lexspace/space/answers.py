@@ -17,6 +17,8 @@ class Neighbours(Result):
     ----------
     neighbours
         word, similarity; for named contexts also `shared`, the contexts that add most to the similarity.
+    readings
+        typed, word, pos, count and chosen: the words that the tokens of the typed spelling belong to.
     """
 
     main_table = "neighbours"
@@ -25,6 +27,7 @@ class Neighbours(Result):
     pos: str | None
     neighbours: pl.DataFrame
     approximate: dict[str, str]
+    readings: pl.DataFrame
 
     def __iter__(self) -> Iterator[tuple[str, float]]:
         return self.neighbours.select("word", "similarity").iter_rows()

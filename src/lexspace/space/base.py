@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from difflib import get_close_matches
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,19 +14,15 @@ from lexspace.arrays import Floats, Ints, Matrix
 from lexspace.errors import LexspaceError, UnknownWordError, check_at_least
 from lexspace.notes import note, record_input, with_notes
 from lexspace.space.answers import Info, Neighbours
-from lexspace.space.lookup import Match, approximations, fold
+from lexspace.space.lookup import HAS_LETTER, Match, approximations, fold, readings_table
 from lexspace.space.recipe import Recipe, choose_recipe
 from lexspace.space.suffixes import read_suffix
+from lexspace.space.suggestions import MOST_CANDIDATES, Speller
 from lexspace.space.vectors import Vectors
 
 if TYPE_CHECKING:
     from lexspace.inputs.word_lists import WordList
     from lexspace.space.counted import CountSpace
-
-# A misspelling is sought among so many of the commonest words that begin with its first one or three letters.
-_CANDIDATES = {1: 3000, 3: 500}
-_LEAST_LIKENESS = 0.75
-_LONGEST_COMPARED = 100  # characters
 
 
 class Space(ABC):
@@ -122,7 +118,7 @@ class Space(ABC):
         Parameters
         ----------
         word
-            `run/VERB` chooses a part of speech.
+            A word in any of its forms, or a phrase. `run/VERB` chooses a part of speech.
         topn
             How many neighbours.
         recipe
@@ -143,7 +139,7 @@ class Space(ABC):
         self.repeat_notes()
         match = self.find(word)
         table = self._neighbours(match, topn, choose_recipe(recipe, contexts, weight))
-        return Neighbours(word, match.entries[0].pos, table, approximations([match]))
+        return Neighbours(word, match.entries[0].pos, table, approximations([match]), readings_table([match]))
 
     def vectors(
         self, names: str | Iterable[str], recipe: str | Recipe | None = None, *, dense: bool = False
@@ -170,14 +166,15 @@ class Space(ABC):
         (['cat', 'dog'], ['qwerty'])
         """
         names = [names] if isinstance(names, str) else list(names)
-        matches = self.lookup(names)
-        found = self.vectors_of([match for match in matches if match], choose_recipe(recipe), dense)
+        matches = [match for match in self.lookup(names) if match]
+        self.note_doubts(matches)
+        found = self.vectors_of(matches, choose_recipe(recipe), dense)
         have = set(found.names)
         return replace(found, missing=[name for name in names if name not in have])
 
     def __getitem__(self, words: str | Iterable[str]) -> Floats:
         """A word's dense vector under the default recipe, or for several words a row of each."""
-        matches = [self.find(word) for word in ([words] if isinstance(words, str) else words)]
+        matches = [self.lookup([word])[0] or self.find(word) for word in ([words] if isinstance(words, str) else words)]
         found = self.vectors_of(matches, Recipe(), dense=True)
         if found.missing:
             raise UnknownWordError(f"{found.missing[0]!r} has no vector in {self.name}.")
@@ -222,23 +219,32 @@ class Space(ABC):
         """Look one word up. A miss is an error that suggests near words."""
         if match := self.lookup([name])[0]:
             return match
+        raise self.unknown(name)
+
+    def unknown(self, name: str) -> UnknownWordError:
         message = f"{name!r} is not in {self.name}."
         if near := self.suggest(name):
             message += f" Did you mean: {', '.join(near)}?"
-        raise UnknownWordError(message)
+        return UnknownWordError(message, name)
 
     def suggest(self, name: str, most: int = 5) -> list[str]:
-        """Words that begin like `name`, and then words that are spelt nearly like it."""
+        """Words that begin like `name`, and words that are spelt nearly like it, whatever letter or accent differs."""
         typed = fold(read_suffix(name).text)
-        found = self._commonest_beginning(typed, most)
-        if len(found) < most:
-            candidates: dict[str, str] = {}
-            for length, count in _CANDIDATES.items():
-                for word in self._commonest_beginning(typed[:length], count):
-                    candidates.setdefault(fold(word), word)
-            near = get_close_matches(typed[:_LONGEST_COMPARED], candidates, most, _LEAST_LIKENESS)
-            found += [word for key, word in candidates.items() if key in near]
-        return list(dict.fromkeys(found))[:most]
+        completions = self._commonest_beginning(typed, most)
+        corrections = self._speller.suggest(typed, most) if typed else []
+        room = max(most - len(corrections), (most + 1) // 2)
+        return list(dict.fromkeys([*completions[:room], *corrections, *completions]))[:most]
+
+    def commonest_words(self, most: int, pos: str | None) -> tuple[list[str], list[str]]:
+        """Their spellings, and names that find these very words. The order of imported vectors stands for frequency."""
+        if pos:
+            raise LexspaceError(f"--pos needs a built space, but {self.name} holds only vectors.")
+        keys = pl.Series(self._keys(), dtype=pl.String)
+        words = keys.filter(keys.str.contains(HAS_LETTER)).head(most).to_list()
+        return words, words
+
+    def note_doubts(self, matches: Sequence[Match]) -> None:  # noqa: B027 (only a corpus gives ground for doubt)
+        """Say which of these are rare spellings beside far commoner ones."""
 
     def counted(self, purpose: str) -> "CountSpace":
         """The space itself, if it has the counts that `purpose` needs."""
@@ -258,7 +264,14 @@ class Space(ABC):
         for path in self.files:
             record_input(path)
 
+    @cached_property
+    def _speller(self) -> Speller:
+        return Speller(self._spellings_to_suggest())
+
     # What each kind of space supplies besides.
+
+    def _spellings_to_suggest(self) -> pl.Series:
+        return pl.Series(self._commonest_beginning("", MOST_CANDIDATES), dtype=pl.String)
 
     @abstractmethod
     def _info(self) -> Info: ...

@@ -1,10 +1,11 @@
 """Some rows of a sparse matrix, as three arrays. Unlike SciPy's matrices, they cost nothing to import."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from lexspace.arrays import Bools, Floats, Ints, offsets
+from lexspace.arrays import Bools, Floats, Ints, offsets, ranges
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -17,8 +18,23 @@ class Cells(NamedTuple):
     columns: Ints
     values: Floats
 
+    @classmethod
+    def none(cls) -> "Cells":
+        return cls(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))
+
+    @classmethod
+    def concatenated(cls, pieces: Iterable["Cells"]) -> "Cells":
+        """End to end, and so in row order only once they are `summed`."""
+        return cls(*map(np.concatenate, zip(cls.none(), *pieces, strict=True)))
+
     def where(self, keep: Bools) -> "Cells":
         return self if keep.all() else Cells(self.rows[keep], self.columns[keep], self.values[keep])
+
+    def of_rows(self, rows: Ints) -> "Cells":
+        """Row `i` is `rows[i]`."""
+        starts, stops = np.searchsorted(self.rows, rows), np.searchsorted(self.rows, rows, "right")
+        places = ranges(starts, stops)
+        return Cells(np.repeat(np.arange(len(rows)), stops - starts), self.columns[places], self.values[places])
 
     def unit(self) -> "Cells":
         """With each row scaled to length 1."""

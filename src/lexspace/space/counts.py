@@ -1,22 +1,32 @@
 """Raw counts of words in named contexts, with their totals, and those counts weighted."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from lexspace.arrays import Bools, Floats, Ints, ranges
+from lexspace.arrays import Bools, Bytes, Floats, Ints, ranges
+from lexspace.contexts.arcs import RELATION_BITS
 from lexspace.corpus.tags import WORD_CLASSES
 from lexspace.space.cells import Cells
 from lexspace.space.relations import FAMILIES, Relation, relation_or_group, select, with_distinct_names
 from lexspace.space.storage import Store, totals_name
-from lexspace.space.vocabulary import Vocabulary
+from lexspace.space.text.parts import Arcs
+from lexspace.space.vocabulary import CLASSES, Vocabulary
 from lexspace.space.weights import Contingency
 
 PRUNED = -1
 """The collocate of a column that sums all that was pruned from a relation."""
+
+
+class AddedRows(NamedTuple):
+    """The counts of phrases. Their rows follow those of the words."""
+
+    cells: Cells
+    pos: Bytes
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +43,7 @@ class Counts:
     relation_totals: Floats  # by word class and relation
     relations: list[Relation]
     defined: list[Relation]  # as written, with any {} unfilled
+    added: AddedRows | None = None
 
     @classmethod
     def stored(cls, store: Store) -> "Counts":
@@ -40,7 +51,7 @@ class Counts:
         defined = [Relation(**definition) for definition in facts["definitions"]]
         classes = [at for at in range(len(WORD_CLASSES)) if f"{totals_name(at)}.npy" in facts["files"]]
         return cls(
-            vocabulary=Vocabulary(*(store.array(field.name) for field in fields(Vocabulary))),
+            vocabulary=Vocabulary.stored(store.array),
             row_starts=store.array("row_starts"),
             columns=store.array("columns"),
             counts=store.array("counts"),
@@ -84,11 +95,46 @@ class Counts:
     def row_sizes(self, words: Ints) -> Ints:
         return self.row_starts[words + 1] - self.row_starts[words]
 
+    def classes(self, words: Ints) -> Bytes:
+        if self.added is None:
+            return self.vocabulary.classes(words)
+        return CLASSES[np.concatenate([self.vocabulary.pos, self.added.pos])[words]]
+
     def cells(self, words: Ints) -> Cells:
         """The counts of these words. Row `i` is `words[i]`."""
+        if self.added is None:
+            return self._word_cells(words)
+        is_added = words >= len(self.vocabulary)
+        own = self._word_cells(words[~is_added])
+        added = self.added.cells.of_rows(words[is_added] - len(self.vocabulary))
+        rows = np.concatenate([np.flatnonzero(~is_added)[own.rows], np.flatnonzero(is_added)[added.rows]])
+        order = np.argsort(rows, kind="stable")
+        return Cells(
+            rows[order], np.append(own.columns, added.columns)[order], np.append(own.values, added.values)[order]
+        )
+
+    def tallied(self, rows: Ints, arcs: Arcs) -> Cells:
+        """Some of the stored text's arcs as counts, each in the row that is given for it."""
+        contexts, places = np.unique(arcs.collocates << RELATION_BITS | arcs.relations, return_inverse=True)
+        columns = np.searchsorted(self._contexts, contexts)[places]
+        return Cells(rows, columns, np.ones(len(rows))).summed(self.width)
+
+    def class_totals(self, word_class: int, columns: Ints) -> Floats:
+        """Each of these contexts' total over all words of a class."""
+        return self.totals[word_class][columns].astype(float)
+
+    def grand_totals(self, word_class: int) -> Floats:
+        """Each relation's total over all words of a class."""
+        return self.relation_totals[word_class]
+
+    def _word_cells(self, words: Ints) -> Cells:
         places = ranges(self.row_starts[words], self.row_starts[words + 1])
         rows = np.repeat(np.arange(len(words)), self.row_sizes(words))
         return Cells(rows, self.columns[places].astype(np.int64), self.counts[places].astype(float))
+
+    @cached_property
+    def _contexts(self) -> Ints:
+        return self.collocates.astype(np.int64) << RELATION_BITS | self.column_relations
 
     def cells_in(self, words: Ints, chosen: Bools) -> Cells:
         """Their counts in the chosen relations."""
@@ -108,14 +154,14 @@ class Counts:
 
     def column_totals(self, words: Ints, cells: Cells) -> Floats:
         """For each cell, its context's total over all words of the row's part of speech."""
-        classes = self.vocabulary.classes(words)
+        classes = self.classes(words)
         present = np.unique(classes).tolist()
         if len(present) == 1 and len(cells.rows):
-            return self.totals[present[0]][cells.columns].astype(float)
+            return self.class_totals(present[0], cells.columns)
         totals = np.zeros(len(cells.rows))
         for word_class in self.totals.keys() & present:
             own = (classes == word_class)[cells.rows]
-            totals[own] = self.totals[word_class][cells.columns[own]]
+            totals[own] = self.class_totals(word_class, cells.columns[own])
         return totals
 
     def tables(self, words: Ints, worth: Floats) -> tuple[Cells, Contingency]:
@@ -134,7 +180,7 @@ class Counts:
             observed=observed,
             row=np.bincount(row_and_family, observed)[row_and_family],
             column=self.column_totals(words, cells) * own_worth,
-            total=grand_totals[self.vocabulary.classes(words)].ravel()[row_and_family],
+            total=grand_totals[self.classes(words)].ravel()[row_and_family],
         )
         return cells, table
 

@@ -62,5 +62,6 @@ class Features:
         cells = self.counts.weighted(words, self._kin_relations, WEIGHTS[self.recipe.weight])
         cells = cells.where(np.isin(cells.rows, rows, kind="table"))
         others = cells._replace(columns=self.counts.collocates[cells.columns]).summed(size).unit()
+        rows = rows[words[rows] < size]  # a phrase is nobody's collocate
         themselves = Cells(rows, words[rows], np.full(len(rows), _OWN_KINSHIP))
-        return Cells(*map(np.concatenate, zip(others, themselves, strict=True))).summed(size).unit()
+        return Cells.concatenated([others, themselves]).summed(size).unit()

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import polars as pl
 
@@ -12,8 +12,22 @@ from lexspace.corpus.tags import word_class
 from lexspace.space.suffixes import TypedName, read_suffixes
 from lexspace.strings import composed
 
-_LEAST_SHARE = 0.05  # of a spelling's occurrences; a rarer part of speech is the tagger's mistake
+if TYPE_CHECKING:
+    from lexspace.space.phrases import Occurrences
+
+REAL_SHARE = 0.05
+"""Of a spelling's tokens. A rarer reading is taken only if a suffix, the case or the rest of a list asks for it."""
+HAS_LETTER = r"\p{L}"
+PLAIN_WORD = r"^[\p{L}\p{M}\p{N}'’ -]*\p{L}[\p{L}\p{M}\p{N}'’ -]*$"
+"""No sign and no abbreviation, though a tagger may take those for nouns."""
 _LEAST_LIST = 3  # words
+_READING_SCHEMA: dict[str, Any] = {
+    "typed": pl.String,
+    "word": pl.String,
+    "pos": pl.String,
+    "count": pl.Int64,
+    "chosen": pl.Boolean,
+}
 
 
 class Entry(NamedTuple):
@@ -23,6 +37,18 @@ class Entry(NamedTuple):
     spelling: str
     pos: str | None
     frequency: float
+    has_contexts: bool = True
+    as_form: int = 0
+    """If it was found by one of its inflected forms, how many tokens have that form."""
+    is_slip: bool = False
+    """Whether it has so few of the typed spelling's tokens that they are the tagger's mistakes."""
+    occurrences: "Occurrences | None" = None
+    """Those of a phrase or query, which has no row."""
+
+    @property
+    def tokens(self) -> float:
+        """How many of the typed spelling's tokens belong to it."""
+        return self.as_form or self.frequency
 
 
 @dataclass(frozen=True)
@@ -32,6 +58,8 @@ class Match:
     name: str
     entries: tuple[Entry, ...]
     approximate: bool = False
+    readings: tuple[Entry, ...] = ()
+    """All the words that the name's tokens belong to, where the space knows its corpus."""
 
     @property
     def key(self) -> str:
@@ -56,24 +84,38 @@ def approximations(matches: Iterable[Match | None]) -> dict[str, str]:
     return {match.name: match.key for match in matches if match and match.approximate}
 
 
+def readings_table(matches: Iterable[Match]) -> pl.DataFrame:
+    """typed, word, pos, count (of the tokens that are spelt as typed) and chosen. The commonest come first."""
+    rows = [
+        (match.name, entry.spelling, entry.pos, int(entry.tokens), entry.row == match.entries[0].row)
+        for match in matches
+        for entry in sorted(match.readings, key=lambda entry: -entry.tokens)
+    ]
+    return pl.DataFrame(rows, _READING_SCHEMA, orient="row")
+
+
 class _Reading(NamedTuple):
     spelling: str
-    entries: list[Entry]
+    entries: list[Entry]  # that it may mean
     is_doubtful: bool
+    everything: list[Entry]  # that its tokens belong to
 
 
-def match_names(names: Sequence[str], candidates: Candidates) -> list[Match | None]:
-    """Match a list. `candidates` gives, for each folded spelling, the words that fold to it."""
+def match_names(names: Sequence[str], candidates: Candidates, *, are_counted: bool = False) -> list[Match | None]:
+    """Match a list. `candidates` gives, for each folded spelling, the words that it may mean.
+
+    If their frequencies `are_counted` in a corpus, each match lists its readings.
+    """
     typed = read_suffixes(names)
     of_wholes = candidates([fold(name.whole) for name in typed])
     of_stems = iter(candidates([fold(name.stem) for name in typed if name.pos]))
     readings = [
         _read(name, whole, next(of_stems) if name.pos else []) for name, whole in zip(typed, of_wholes, strict=True)
     ]
-    if _capitals_mean_nothing(readings):
-        readings = list(map(_as_common_word, readings))
+    if _is_capitalised(readings):
+        readings = list(map(_as_common_word if _are_common_words(readings) else _as_name, readings))
     usual = _usual_class(readings)
-    return [_match(name, reading, usual) for name, reading in zip(names, readings, strict=True)]
+    return [_match(name, reading, usual, are_counted) for name, reading in zip(names, readings, strict=True)]
 
 
 def _read(name: TypedName, of_whole: list[Entry], of_stem: list[Entry]) -> _Reading:
@@ -88,16 +130,25 @@ def _read(name: TypedName, of_whole: list[Entry], of_stem: list[Entry]) -> _Read
         # Where `run` and `run/VERB` are both keys, only a suffix asks for the second.
         untagged = {entry.spelling for entry in of_whole if entry.pos is None}
         entries = [entry for entry in of_whole if entry.pos is None or entry.spelling not in untagged]
-        return _Reading(name.whole, entries, is_doubtful=False)
+        return _Reading(name.whole, _without_slips(entries), False, of_whole)
     explicit = [entry for entry in tagged if entry.pos]
-    return _Reading(name.stem, explicit or tagged, is_doubtful=not name.is_sure)
+    # A suffix names a lemma, however rare its own form is: `saw/VERB` is not *see*.
+    explicit = [entry for entry in explicit if not entry.as_form and not entry.is_slip] or explicit
+    explicit = [entry for entry in explicit if entry.has_contexts] or explicit
+    return _Reading(name.stem, _without_slips(explicit or tagged), not name.is_sure, of_stem)
 
 
-def _capitals_mean_nothing(readings: list[_Reading]) -> bool:
-    """Whether a whole list is capitalised, as spreadsheets do it, though most of it is commoner as common words."""
-    if len(readings) < _LEAST_LIST or not all(reading.spelling[:1].isupper() for reading in readings):
-        return False
-    commonest = [max(reading.entries, key=lambda entry: entry.frequency) for reading in readings if reading.entries]
+def _without_slips(entries: list[Entry]) -> list[Entry]:
+    return [entry for entry in entries if not entry.is_slip] or entries
+
+
+def _is_capitalised(readings: list[_Reading]) -> bool:
+    return len(readings) >= _LEAST_LIST and all(reading.spelling[:1].isupper() for reading in readings)
+
+
+def _are_common_words(readings: list[_Reading]) -> bool:
+    """Spreadsheets capitalise whole lists, which does not make their words names."""
+    commonest = [max(reading.entries, key=lambda entry: entry.tokens) for reading in readings if reading.entries]
     return 2 * sum(entry.pos not in (None, "PROPN") for entry in commonest) > len(commonest)
 
 
@@ -106,26 +157,48 @@ def _as_common_word(reading: _Reading) -> _Reading:
     return reading._replace(entries=common or reading.entries)
 
 
-def _match(name: str, reading: _Reading, usual: str | None) -> Match | None:
+def _as_name(reading: _Reading) -> _Reading:
+    """In a list of names, Wells is no plural."""
+    names = [entry for entry in reading.entries if entry.pos == "PROPN" and not entry.as_form]
+    return reading._replace(entries=names or reading.entries)
+
+
+def _match(name: str, reading: _Reading, usual: str | None, are_counted: bool) -> Match | None:
     if not reading.entries:
         return None
     in_usual_class = [entry for entry in reading.entries if word_class(entry.pos) == usual]
-    best = _best(reading.spelling, in_usual_class or reading.entries)
-    return Match(name, (best,), approximate=reading.is_doubtful or not _same(best.spelling, reading.spelling))
+    best = _best(reading.spelling, _likely(in_usual_class or reading.entries))
+    is_approximate = reading.is_doubtful or not _same(best.spelling, reading.spelling)
+    return Match(name, (best,), is_approximate, tuple(reading.everything) if are_counted else ())
+
+
+def _likely(entries: list[Entry]) -> list[Entry]:
+    """Content words, and among those the lemmas that are spelt as typed, if they have a real share of the tokens.
+
+    So "like" is the verb, and "left" is itself, while "the" is the determiner, and "saw" is *see*.
+    """
+    least = REAL_SHARE * sum(entry.tokens for entry in entries)
+    content = [entry for entry in entries if entry.has_contexts]
+    if not any(entry.tokens >= least for entry in content):
+        content = [entry for entry in entries if entry.tokens >= least] or entries
+    lemmas = [entry for entry in content if not entry.as_form]
+    if any(entry.tokens >= least for entry in lemmas):
+        return lemmas
+    return [entry for entry in content if entry.as_form] or content
 
 
 def _usual_class(readings: list[_Reading]) -> str | None:
     """The part of speech that most of the words have. A tagger's rare mistakes do not count as having it."""
     shares: defaultdict[str | None, list[float]] = defaultdict(list)
     for reading in readings:
-        entries = [entry for entry in reading.entries if entry.pos]
+        entries = [entry for entry in _likely(reading.entries) if entry.pos]
         entries = [entry for entry in entries if _same(entry.spelling, reading.spelling)] or entries
-        total = sum(entry.frequency for entry in entries) or 1
+        total = sum(entry.tokens for entry in entries) or 1
         for name in {word_class(entry.pos) for entry in entries}:
-            shares[name].append(sum(entry.frequency for entry in entries if word_class(entry.pos) == name) / total)
+            shares[name].append(sum(entry.tokens for entry in entries if word_class(entry.pos) == name) / total)
 
     def standing(name: str | None) -> tuple[object, ...]:
-        holders = sum(share >= _LEAST_SHARE for share in shares[name])
+        holders = sum(share >= REAL_SHARE for share in shares[name])
         return holders, math.fsum(shares[name]), name == "NOUN", name  # an exact sum is the same in any order
 
     return max(shares, key=standing, default=None)
@@ -139,6 +212,6 @@ def _best(spelling: str, entries: list[Entry]) -> Entry:
     """The exact spelling, or else the most frequent."""
 
     def merit(entry: Entry) -> tuple[bool, bool, float, int]:
-        return entry.spelling == spelling, _same(entry.spelling, spelling), entry.frequency, -entry.row
+        return entry.spelling == spelling, _same(entry.spelling, spelling), entry.tokens, -entry.row
 
     return max(entries, key=merit)

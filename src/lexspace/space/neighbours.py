@@ -19,14 +19,13 @@ _FREQUENCY_RATIO, _LEAST_ASKED, _MOST_ASKED = 20, 5, 100
 _ALWAYS_ELIGIBLE = 2000
 
 
-def nearest(vectoriser: Vectoriser, match: Match, most: int) -> pl.DataFrame:
-    """Among the words of its own part of speech."""
+def nearest(vectoriser: Vectoriser, match: Match, word: Ints, most: int) -> pl.DataFrame:
+    """Among the words of its own part of speech. `word` holds its row."""
     vocabulary, recipe, entry = vectoriser.counts.vocabulary, vectoriser.recipe, match.entries[0]
-    word = np.array([entry.row])
     named = vectoriser.features.named(word)
     if not len(named.rows):
         raise UnknownWordError(f"{match.name!r} has no vector: none of its contexts counts under this recipe.")
-    index = vectoriser.index(int(vocabulary.classes(word)[0]), dense=recipe.dimensions > 0)
+    index = vectoriser.index(int(vectoriser.counts.classes(word)[0]), dense=recipe.dimensions > 0)
     unit = vectoriser.features.unit(word, named)
     cosines = _first_order_cosines(index, unit)
     is_eligible = (index.words != entry.row) & (cosines > 0)

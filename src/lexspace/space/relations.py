@@ -56,7 +56,8 @@ class Relation:
     def marked(self, marker: str) -> "Relation":
         """The relation for one preposition or label."""
         name, heading = self.name.replace("{}", marker.replace(" ", "_")), self.heading.replace("{}", marker)
-        return replace(self, name=name, heading=heading)
+        # A space has thousands, and `replace` would take a tenth of the time that a question does.
+        return Relation(name, heading, self.context, self.presets, self.family, self.labels, self.hidden, self.template)
 
 
 def with_distinct_names(relations: Sequence[Relation]) -> list[Relation]:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
+import polars as pl
 from numpy.lib import format as npy
 from platformdirs import user_cache_path
 
@@ -22,7 +23,7 @@ from lexspace.inputs.files import PathLike
 from lexspace.installation import PACKAGE, spare_cache_folder
 from lexspace.ownership import FORMAT_NAME, MANIFEST
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _CHECKSUM_THREADS = 4
 
 
@@ -146,6 +147,10 @@ class Store:
                 self._headers[name] = dtype, file.tell()
             dtype, offset = self._headers[name]
             return np.frombuffer(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), dtype, offset=offset)
+
+    def table(self, name: str, columns: list[str] | None = None) -> pl.DataFrame:
+        with self.opened(name) as file:
+            return pl.read_parquet(file, columns=columns)
 
     def mark_verified(self) -> None:
         for home in self.cache_folders():

@@ -93,7 +93,7 @@ class Vectoriser:
         return words[order], matrix[order]
 
     def reduced(self, words: Ints, unit: "csr_array") -> Floats:
-        classes = self.counts.vocabulary.classes(words)
+        classes = self.counts.classes(words)
         reduced = np.zeros((len(words), self._dimensions), np.float32)
         for word_class in np.unique(classes).tolist():
             own = classes == word_class

@@ -1,6 +1,6 @@
 """`Vectors`: the vectors of a list of names, with the way back to their contexts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -49,6 +49,10 @@ class Vectors:
     def approximate(self) -> dict[str, str]:
         """What each name that was not found as it is spelt was taken for."""
         return approximations(self.matches)
+
+    def renamed(self, names: Mapping[str, str]) -> "Vectors":
+        matches = [replace(match, name=names[match.name]) for match in self.matches]
+        return replace(self, matches=matches, missing=[names[name] for name in self.missing])
 
     def compact(self) -> "Vectors":
         """The same vectors without the columns that none of them uses.

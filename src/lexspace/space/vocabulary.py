@@ -1,30 +1,32 @@
-"""The words of a space, sorted so that lookup is a binary search in a memory map."""
+"""The words of a space."""
 
-import sys
-from bisect import bisect_left
-from dataclasses import dataclass, fields
-from itertools import takewhile
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
-from lexspace.arrays import Bytes, Ints, ranges
+from lexspace.arrays import Bytes, Ints
 from lexspace.corpus.tags import CLASS_OF_POS, OTHER_CLASS, UPOS
 from lexspace.space.lookup import Entry, fold
-from lexspace.strings import from_lines, line_starts, to_lines
+from lexspace.space.spellings import SortedSpellings
+from lexspace.strings import line_starts, to_lines
 
 UNTAGGED = len(UPOS)
 """The part of speech of a word that came without one."""
+_FILES = ("spellings", "spelling_starts", "pos", "frequencies")
 _POS_NAMES = (*UPOS, None)
-_CLASSES = np.array([*CLASS_OF_POS, OTHER_CLASS], np.uint8)
+CLASSES = np.array([*CLASS_OF_POS, OTHER_CLASS], np.uint8)
+
+
+def class_of(pos: str | None) -> int:
+    return int(CLASSES[_POS_NAMES.index(pos)])
 
 
 @dataclass(frozen=True, eq=False)
-class Vocabulary:
+class Vocabulary(SortedSpellings):
     """Words in the order of their folded spellings."""
 
-    spellings: Bytes
-    spelling_starts: Ints
     pos: Bytes
     frequencies: Ints
 
@@ -33,19 +35,12 @@ class Vocabulary:
         text = to_lines(spellings)
         return cls(text, line_starts(text), pos, frequencies)
 
+    @classmethod
+    def stored(cls, array: Callable[[str], Ints]) -> "Vocabulary":
+        return cls(*map(array, _FILES))
+
     def arrays(self) -> dict[str, Ints]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
-
-    def __len__(self) -> int:
-        return len(self.pos)
-
-    def spelling(self, word: int) -> str:
-        starts = self.spelling_starts.data
-        return str(self.spellings.data[starts[word] : starts[word + 1] - 1], "utf-8", "replace")
-
-    def spell(self, words: Ints) -> pl.Series:
-        words = words.astype(np.int64)
-        return from_lines(self.spellings[ranges(self.spelling_starts[words], self.spelling_starts[words + 1])])
+        return {name: getattr(self, name) for name in _FILES}
 
     def tags(self, words: Ints) -> pl.Series:
         return pl.Series(_POS_NAMES, dtype=pl.String)[self.pos[words]]
@@ -61,22 +56,12 @@ class Vocabulary:
         return table.select(pl.when(is_commonest).then("bare").otherwise("key")).to_series().to_list()
 
     def classes(self, words: Ints | slice = slice(None)) -> Bytes:
-        return _CLASSES[self.pos[words]]
+        return CLASSES[self.pos[words]]
 
     def entry(self, word: int) -> Entry:
         return Entry(word, self.spelling(word), _POS_NAMES[self.pos[word]], int(self.frequencies[word]))
-
-    def folding_to(self, folded: str) -> list[int]:
-        words = range(self._place(folded), len(self))
-        return list(takewhile(lambda word: fold(self.spelling(word)) == folded, words))
-
-    def beginning_with(self, folded: str) -> Ints:
-        return np.arange(self._place(folded), self._place(folded + chr(sys.maxunicode)))
 
     def namesakes(self, word: int) -> list[int]:
         """The words of any part of speech that are spelt as this one is. A sketch shows them as one collocate."""
         spelling = self.spelling(word)
         return [other for other in self.folding_to(fold(spelling)) if self.spelling(other) == spelling]
-
-    def _place(self, folded: str) -> int:
-        return bisect_left(range(len(self)), folded, key=lambda word: fold(self.spelling(word)))

@@ -22,8 +22,9 @@ Text: TypeAlias = str | Span | Sequence[str | Span]
 
 class Column(NamedTuple):
     name: str
-    kind: Literal["label", "number", "prose", "quote"] = "label"
-    """Where room is short, prose wraps first, and a quote is cropped around its marked words."""
+    kind: Literal["label", "number", "prose", "quote", "bar"] = "label"
+    """Where room is short, prose wraps first, and a quote is cropped around its marked words. Only the terminal
+    draws a column of bars, since a page has figures."""
     page_only: bool = False
 
 
@@ -64,6 +65,8 @@ class Concordance:
     """Each line's document, and its sentence, which has a span of the style "word"."""
     size: int | None = None
     title: Text = ""
+    whole: bool = False
+    """Whether the terminal wraps each line, and does not align and crop it."""
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,8 @@
 
 import json
 import math
+import re
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -9,30 +11,74 @@ import polars as pl
 
 from lexspace.errors import LexspaceError
 from lexspace.inputs.files import PathLike
-from lexspace.results import Result
+from lexspace.results import LongTable, Result
+
+_OBEYED = re.compile("[\x7f-\x9f\u2028-\u202e]")  # JSON lets these through, but a terminal would obey them
+_NOT_ASCII = re.compile("[^\x00-\x7e]")
 
 
 def to_json(result: Result, *, ascii_only: bool = False) -> str:
+    return "".join(json_pieces(result, ascii_only=ascii_only))
+
+
+def json_pieces(result: Result, *, ascii_only: bool = False) -> Iterator[str]:
     """A result's fields, with a list of objects for each table, and null for what is not a finite number."""
-    text = json.dumps(_plain(result), ensure_ascii=ascii_only, allow_nan=False, indent=2)
-    # JSON lets these through, but a terminal would obey them.
-    return text.translate({code: f"\\u{code:04x}" for code in (*range(0x7F, 0xA0), *range(0x2028, 0x202F))})
+    to_escape = _NOT_ASCII if ascii_only else _OBEYED
+    for piece in _pieces(result.json_fields()):
+        yield to_escape.sub(lambda found: json.dumps(found[0]).strip('"').replace("\x7f", "\\u007f"), piece)
 
 
 def save_table(result: Result, path: PathLike) -> None:
-    """Save a result's main table as CSV, TSV, xlsx or Parquet. An example becomes its sentence."""
+    """Save a result's main table as CSV, TSV, xlsx or Parquet."""
     from lexspace.outputs.tables import write_table
 
     table = getattr(result, result.main_table) if result.main_table else None
     if table is None:
         raise LexspaceError(f"this result has no table to save in {path}.")
-    for name, kind in table.schema.items():
-        if isinstance(kind, pl.Struct):
-            table = table.with_columns(pl.col(name).struct["text"].alias(name))
-        elif name.endswith("_spans"):
-            span = pl.element().cast(pl.List(pl.String)).list.join(":")
-            table = table.with_columns(pl.col(name).list.eval(span))
-    write_table(table, path)
+    if isinstance(table, LongTable):
+        write_table(LongTable(table.height, lambda: map(_for_a_sheet, table)), path)
+    else:
+        write_table(_for_a_sheet(table), path)
+
+
+def _for_a_sheet(table: pl.DataFrame) -> pl.DataFrame:
+    """An example becomes its sentence, and each key of the metadata a column."""
+    columns = []
+    for column in table:
+        if column.name == "metadata":
+            for values in column.struct.unnest():
+                columns.append(values.alias(f"metadata.{values.name}") if values.name in table.columns else values)
+        elif isinstance(column.dtype, pl.Struct):
+            columns.append(column.struct.field("text").alias(column.name))
+        elif column.name.endswith("_spans"):
+            columns.append(column.list.eval(pl.element().cast(pl.List(pl.String)).list.join(":")))
+        else:
+            columns.append(column)
+    return pl.DataFrame(columns)
+
+
+def _pieces(fields: dict[str, Any]) -> Iterator[str]:
+    before = "{"
+    for name, value in fields.items():
+        yield f'{before}\n  "{name}": '
+        if isinstance(value, LongTable):
+            yield from _rows(value)
+        else:
+            yield json.dumps(_plain(value), ensure_ascii=False, allow_nan=False, indent=2).replace("\n", "\n  ")
+        before = ","
+    yield "\n}"
+
+
+def _rows(table: LongTable) -> Iterator[str]:
+    """A row a line."""
+    if not table.height:
+        yield "[]"
+        return
+    before = "["
+    for frame in table:
+        yield f"{before}\n    " + frame.write_ndjson()[:-1].replace("\n", ",\n    ")
+        before = ","
+    yield "\n  ]"
 
 
 def _plain(value: Any) -> Any:

@@ -1,10 +1,11 @@
 """Pages as HTML: fragments for notebooks, and reports that need no other file."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -35,9 +36,11 @@ def save_report(result: Result, path: PathLike) -> None:
         file.write(report.encode())
 
 
-def render(template: str, *, views: Collection[str] = (), most_rows: int = _PAGE_ROWS, **values: Any) -> str:
-    """Only links to `views` are live."""
-    return _environment().get_template(template).render(views=views, most_rows=most_rows, **values)
+def render(
+    template: str, *, views: Collection[str] = (), kept: Sequence[str] = (), most_rows: int = _PAGE_ROWS, **values: Any
+) -> str:
+    """Only links to `views` are live. They stay within the subcorpus that the conditions in `kept` choose."""
+    return _environment().get_template(template).render(views=views, kept=kept, most_rows=most_rows, **values)
 
 
 @cache
@@ -55,12 +58,19 @@ def _environment() -> Environment:
         spans=spans,
         printable=printable,
         crop=crop,
+        keeping=_keeping,
         split_at_word=split_at_word,
         drawings=_drawings,
         kind=lambda block: type(block).__name__,
         head=lambda rows, most: list(islice(rows, most)),
     )
     return environment
+
+
+def _keeping(address: str, conditions: Sequence[str]) -> str:
+    if not conditions or "&where=" in address:
+        return address
+    return f"{address}&{urlencode({'where': conditions}, doseq=True)}"
 
 
 def _drawings(block: Figure | Tree) -> dict[str, list[str]]:

@@ -7,7 +7,7 @@ from lexspace.inputs.files import PathLike, suffix
 from lexspace.outputs.files import check_output_file, writing
 from lexspace.outputs.tables import TABLE_SUFFIXES
 from lexspace.results import Result
-from lexspace.views.data import save_table, to_json
+from lexspace.views.data import json_pieces, save_table
 from lexspace.views.html import save_report
 
 
@@ -18,7 +18,8 @@ def save(result: Result, path: PathLike) -> None:
         save_report(result, path)
     elif extension == ".json":
         with writing(path) as file:
-            file.write(f"{to_json(result)}\n".encode())
+            file.writelines(piece.encode() for piece in json_pieces(result))
+            file.write(b"\n")
     elif extension in TABLE_SUFFIXES:
         save_table(result, path)
     else:

@@ -4,9 +4,9 @@ Columns are laid out here, since importing Rich's console and drawing its tables
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, zip_longest
+from itertools import chain, islice, zip_longest
 
 from rich.cells import cell_len, chop_cells
 
@@ -33,6 +33,8 @@ _ANSI = {"word": "1;36", "collocate": "1;35", "strong": "1", "quiet": "2", "good
 _MARKS = {"word": "[{}]", "collocate": "*{}*"}  # where there is no colour
 _ASCII = str.maketrans("…─│├└┬·²–±°", "~-|+`+-2-~o")
 _GAP = 2
+_LINES_AT_A_TIME = 1000
+_LONGEST_BAR, _EIGHTHS = 30, " ▏▎▍▌▋▊▉"
 # Where room is short, these kinds of column give it up in turn, each down to its width.
 _SHRINKING = ({"prose": 24, "quote": 24}, {"label": 12}, {"prose": 10, "quote": 10, "label": 8})
 
@@ -44,18 +46,29 @@ class Terminal:
     unicode: bool = True
 
     def render(self, page: Page) -> str:
-        parts = [[*self._wrapped(Span(page.title, "strong")), *self._wrapped(page.summary)]]
-        parts += [lines for block in page.blocks for lines in self._paragraphs(block) if lines]
-        text = "\n\n".join("\n".join(map(self._styled, lines)) for lines in parts)
-        text = text.replace("\N{NO-BREAK SPACE}", " ")
-        return text if self.unicode else text.translate(_ASCII)
+        return "\n".join(self.pieces(page))
 
-    def _paragraphs(self, block: Block) -> Iterator[list[Line]]:
+    def pieces(self, page: Page) -> Iterator[str]:
+        """Some lines at a time, so that a long concordance is never held whole."""
+        lines = self._lines(page)
+        while some := list(islice(lines, _LINES_AT_A_TIME)):
+            text = "\n".join(map(self._styled, some)).replace("\N{NO-BREAK SPACE}", " ")
+            yield text if self.unicode else text.translate(_ASCII)
+
+    def _lines(self, page: Page) -> Iterator[Line]:
+        yield from self._wrapped(Span(page.title, "strong"))
+        yield from self._wrapped(page.summary)
+        for block in page.blocks:
+            for paragraph in filter(None, self._paragraphs(block)):
+                yield []
+                yield from paragraph
+
+    def _paragraphs(self, block: Block) -> Iterator[Iterable[Line]]:
         match block:
             case Note():
                 yield self._wrapped(block.text)
             case Concordance():
-                yield self._title(block.title) + self._concordance(block)
+                yield chain(self._title(block.title), self._concordance(block))
             case Tree():
                 lines = [[Span(branches, "quiet"), *self._spans(label)] for branches, label in block.lines]
                 yield [[Span(block.title, "strong")], *lines]
@@ -79,7 +92,10 @@ class Terminal:
         shown = [at for at, column in enumerate(tables[0].columns) if not column.page_only]
         columns = [tables[0].columns[at] for at in shown]
         header = [[self._spans(Span(column.name, "quiet")) for column in columns]]
-        bodies = [[[self._spans(row[at]) for at in shown] for row in islice(t.rows, t.brief)] for t in tables]
+        bodies = [
+            [[self._cell(row[at], tables[0].columns[at]) for at in shown] for row in islice(t.rows, t.brief)]
+            for t in tables
+        ]
         widths = self._widths(columns, header + [row for body in bodies for row in body])
         for table, body in zip(tables, bodies, strict=True):
             rows = header + body if table is tables[0] else body
@@ -88,22 +104,26 @@ class Terminal:
                 lines.append([Span(f"  … and {more:,} more", "quiet")])
             yield lines + self._wrapped(Span(table.caption, "quiet"), indent=_GAP)
 
-    def _concordance(self, block: Concordance) -> list[Line]:
-        rows = [
-            [self._spans(Span(shortened(document, self.width // 6), "quiet")), *split_at_word(self._spans(sentence))]
+    def _concordance(self, block: Concordance) -> Iterator[Line]:
+        """The first lines settle the columns."""
+        rows = (
+            (self._spans(Span(shortened(document, self.width // 6), "quiet")), self._spans(sentence))
             for document, sentence in block.lines
-        ]
-        named, before = (max((width_of(row[at]) for row in rows), default=0) for at in (0, 1))
-        before = min(before, (self.width - named - _GAP) * 2 // 5)
-        after = self.width - named - _GAP - before
-        return [
-            [
-                *_padded(document, named + _GAP),
-                *_padded(crop(left, before), before, right=True),
-                *crop(right, after),
-            ]
-            for document, left, right in rows
-        ]
+        )
+        first = list(islice(rows, _LINES_AT_A_TIME))
+        named = max((width_of(document) for document, _ in first), default=0)
+        if len(first) == _LINES_AT_A_TIME:
+            named = self.width // 6
+        room = self.width - named - _GAP
+        before = min(max((width_of(split_at_word(sentence)[0]) for _, sentence in first), default=0), room * 2 // 5)
+        for document, sentence in chain(first, rows):
+            if block.whole:
+                for at, line in enumerate(_wrap(sentence, room)):
+                    yield [*_padded([] if at else document, named + _GAP), *line]
+            else:
+                left, right = split_at_word(sentence)
+                aligned = _padded(crop(left, before), before, right=True)
+                yield [*_padded(document, named + _GAP), *aligned, *crop(right, room - before)]
 
     def _widths(self, columns: Sequence[Column], rows: list[list[Line]]) -> list[int]:
         widths = [min(max((width_of(row[at]) for row in rows), default=0), self.width) for at in range(len(columns))]
@@ -128,6 +148,12 @@ class Terminal:
                     line += [Span(" " * _GAP), *_padded(cell or [], width, right=column.kind == "number")]
                 lines.append(line)
         return lines
+
+    def _cell(self, text: Text, column: Column) -> Line:
+        if column.kind != "bar":
+            return self._spans(text)
+        whole, eighths = divmod(round(8 * min(_LONGEST_BAR, self.width // 5) * (spans(text)[0].bar or 0)), 8)
+        return [Span("█" * whole + _EIGHTHS[eighths].strip() if self.unicode else "#" * whole, "quiet")]
 
     def _title(self, title: Text) -> list[Line]:
         return self._wrapped([part._replace(style=part.style or "strong") for part in spans(title)])

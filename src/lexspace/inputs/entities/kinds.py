@@ -8,6 +8,7 @@ import polars as pl
 from lexspace.arrays import Floats
 from lexspace.errors import LexspaceError
 from lexspace.inputs.entities.layouts import AttributeCells
+from lexspace.inputs.tables.dates import DATE_SHAPE, date_readings, without_times
 from lexspace.inputs.tables.numbers import is_unknown, parse_numbers
 from lexspace.inputs.tables.table import Table
 
@@ -15,9 +16,6 @@ KINDS = ("number", "date", "boolean", "category", "categories")
 _DAYS_A_YEAR = 365.2425
 _TRUE = ("yes", "true", "y", "t", "ja", "wahr", "1")
 _FALSE = ("no", "false", "n", "f", "nein", "falsch", "0")
-_DATE_SHAPE = r"^(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?[ -]\pL{3,}[ -]\d{4}|\pL{3,} \d\d?, \d{4})$"
-_DATE_FORMATS = ["%Y-%m-%d", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y", "%d.%m.%Y"]
-_DATE_FORMATS += ["%d %B %Y", "%d %b %Y", "%d-%b-%Y", "%B %d, %Y", "%b %d, %Y"]
 _MOSTLY_DATES = 0.8  # of a column's known cells; the others are then mistakes
 
 
@@ -95,11 +93,11 @@ class _Reader:
         return TypedCells("boolean", truth, tuple(str(known.filter(truth == side).first() or "") for side in (0, 1)))
 
     def dates(self, required: bool) -> TypedCells | None:
-        days = self._known().str.replace(r"[T ]\d\d?:\d\d.*$", "")
-        if not required and days.str.contains(_DATE_SHAPE).sum() <= _MOSTLY_DATES * days.count():
+        days = without_times(self._known())
+        if not required and days.str.contains(DATE_SHAPE).sum() <= _MOSTLY_DATES * days.count():
             return None
-        readings = {form: days.str.to_date(form, strict=False) for form in _DATE_FORMATS}
-        best = max(readings, key=lambda form: readings[form].count())
+        readings = date_readings(days)
+        best = next(iter(readings))
         dates, fix = readings[best], "Write dates as 2024-12-31."
         if dates.count() < days.count():
             raise self._fault(days.is_not_null() & dates.is_null(), f"is not a date like the others. {fix}")

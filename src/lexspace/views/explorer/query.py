@@ -1,24 +1,33 @@
 """What a URL asks for."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from typing import Any
 from urllib.parse import parse_qs
 
+from lexspace.corpus.conditions import is_condition
 from lexspace.errors import LexspaceError
 
-LONGEST_WORD = 200
+LONGEST_FIELD = 2000
 _MOST_FIELDS = 50
 
 
 @dataclass(frozen=True)
 class Query:
     word: str = ""
+    """A word, a phrase or CQL."""
     also: list[str] = field(default_factory=list)
     """Further words whose lines are wanted."""
+    where: list[str] = field(default_factory=list)
+    against: list[str] = field(default_factory=list)
     other: str = ""
     relation: str = ""
     collocate: str = ""
     context: str = ""
     """A relation and collocate in one, as in `object_of:play`."""
+    sort: str = ""
+    by: str = ""
+    pos: str = ""
+    phrases: str = ""
     words: str = ""
     """A pasted list."""
     k: int | None = None
@@ -29,17 +38,23 @@ class Query:
         if text.count("&") >= _MOST_FIELDS:
             raise LexspaceError(f"the address has more than {_MOST_FIELDS} fields.")
         given = parse_qs(text)
-        pasted = given.pop("words", [""])[0]
-        if any(len(value) > LONGEST_WORD for values in given.values() for value in values):
-            raise LexspaceError(f"a word can have at most {LONGEST_WORD} characters.")
-        first = {name: values[0].strip() for name, values in given.items()}
-        for name in ("k", "offset"):
-            if name in first and not (first[name].isdecimal() and len(first[name]) < 16):
-                raise LexspaceError(f"{name} must be a whole number, not {first[name]!r}.")
-        return cls(
-            also=given.get("also", []),
-            words=pasted,
-            k=int(first["k"]) if "k" in first else None,
-            offset=int(first.get("offset", 0)),
-            **{name: first.get(name, "") for name in ("word", "other", "relation", "collocate", "context")},
-        )
+        values: dict[str, Any] = {"words": given.pop("words", [""])[0]}
+        if any(len(value) > LONGEST_FIELD for own in given.values() for value in own):
+            raise LexspaceError(f"a word or a query can have at most {LONGEST_FIELD:,} characters.")
+        for name in given.keys() & {own.name for own in fields(cls)}:
+            first = given[name][0].strip()
+            if name in ("k", "offset"):
+                if not (first.isdecimal() and len(first) < 16):
+                    raise LexspaceError(f"{name} must be a whole number, not {first!r}.")
+                values[name] = int(first)
+            elif name in ("where", "against"):
+                values[name] = [own.strip() for value in given[name] for own in _conditions(value) if own.strip()]
+            else:
+                values[name] = given[name] if name == "also" else first
+        return cls(**values)
+
+
+def _conditions(text: str) -> list[str]:
+    """A box holds several with semicolons between them. A value may have a semicolon too."""
+    pieces = text.split(";")
+    return pieces if all(is_condition(piece) or not piece.strip() for piece in pieces) else [text]

@@ -4,26 +4,34 @@ from collections.abc import Callable
 from dataclasses import replace
 from http import HTTPStatus
 from pathlib import Path
+from typing import Any
 
 from lexspace.clustering.classes import cluster
+from lexspace.corpus.conditions import as_mapping, read_conditions
 from lexspace.corpus.tags import word_class
 from lexspace.errors import LexspaceError, UnknownWordError
 from lexspace.inputs.word_lists import parse_word_list
 from lexspace.lexicon.concordance import lines
+from lexspace.lexicon.frequencies import frequency
+from lexspace.lexicon.frequency_lists import words
 from lexspace.lexicon.sketching import sketch
 from lexspace.notes import collecting
+from lexspace.search.queries import is_pattern
 from lexspace.space.base import Space
-from lexspace.space.lookup import Match
 from lexspace.views.blocks import Block, Concordance, Facts, Note, Page, Span, Text, link
-from lexspace.views.explorer.query import LONGEST_WORD, Query
+from lexspace.views.explorer.filters import Filters
+from lexspace.views.explorer.query import LONGEST_FIELD, Query
 from lexspace.views.html import render
 from lexspace.views.pages import page_of
 from lexspace.views.pages import phrases as say
+from lexspace.views.pages.words import ORDERS
 
 MOST_WORDS = 5000
-_LINES, _NEIGHBOURS = 20, 20
-_LEAST_SHARE = 0.02  # of a spelling's occurrences; a rarer part of speech is the tagger's slip
-_TABS = {"sketch": "Sketch", "similar": "Similar", "contrast": "Contrast", "lines": "Lines"}
+_LINES, _NEIGHBOURS, _ROWS = 20, 20, 200
+_TABS = {"sketch": "Sketch", "similar": "Similar", "contrast": "Contrast", "lines": "Lines", "frequency": "Frequency"}
+_ADVICE = "No word is spelt nearly like it. Try its base form, or only its start."
+_FOR_ANY_QUERY = ("sketch", "lines", "frequency")
+_UNFILTERED = ("similar", "cluster")
 
 
 class Site:
@@ -32,9 +40,10 @@ class Site:
         self.views: dict[str, Callable[[Query], Page]] = {"": self._home, "cluster": self._cluster}
         self.views["similar"] = self._similar
         if space.has_counts:
-            self.views |= {"sketch": self._sketch, "contrast": self._contrast}
+            self.views |= {"sketch": self._sketch, "contrast": self._contrast, "words": self._words}
         if space.has_sentences:
-            self.views["lines"] = self._lines
+            self.views |= {"lines": self._lines, "frequency": self._frequency}
+        self._filters = Filters.of(space)
         self._first_view = "sketch" if "sketch" in self.views else "similar"
         self._common = [word for word in space.suggest("", 50) if word.isalnum()]
 
@@ -48,8 +57,10 @@ class Site:
             self.answer("similar", Query(word=say.key(entry.spelling, entry.pos)))
 
     def answer(self, view: str, query: Query) -> tuple[HTTPStatus, str]:
+        if view == "search":
+            view = self._view_for(query.word) if query.word or not query.where else "words"
         if view not in self.views:
-            lacking = "sentences" if view == "lines" else "named contexts"
+            lacking = "sentences" if view in ("lines", "frequency") else "named contexts"
             reason = f"This space holds no {lacking}, so it has no such view." if view in _TABS else ""
             return HTTPStatus.NOT_FOUND, self.notice("No such page", reason)
         view = "" if view in _TABS and not query.word else view
@@ -59,52 +70,55 @@ class Site:
             status, page = HTTPStatus.NOT_FOUND, self._unknown(error, view, query)
         except LexspaceError as error:
             status, page = HTTPStatus.BAD_REQUEST, Page("No answer", "", [Note(say.sentence(str(error)), True)])
-        return status, self._render(page, view, query)
+        if query.where and view in _UNFILTERED:
+            page = replace(page, blocks=[*page.blocks, Note("This view goes by the whole corpus, not the subcorpus.")])
+        return status, self._render(page, view, query, has_tabs=status == HTTPStatus.OK and not query.also)
 
     def notice(self, title: str, message: str) -> str:
         blocks = [Note(say.sentence(message), True)] if message else []
         return self._render(Page(title, "", blocks), "notice", Query())
 
-    def _render(self, page: Page, view: str, query: Query) -> str:
-        match = self.space.lookup([query.word])[0] if view in _TABS and not query.also else None
+    def _view_for(self, typed: str) -> str:
+        """A word that has company gets its sketch. A phrase, a pattern or a function word gets its lines."""
+        if "lines" not in self.views:
+            return self._first_view
+        if is_pattern(typed):
+            return "lines"
+        match = self.space.lookup([typed])[0]
+        return "sketch" if match and not match.entries[0].occurrences else "lines"
+
+    def _render(self, page: Page, view: str, query: Query, has_tabs: bool = False) -> str:
+        shown = _FOR_ANY_QUERY if is_pattern(query.word) else _TABS
         tabs = [
-            Span(name, "strong" if own == view else "", link(own, word=query.word))
-            for own, name in _TABS.items()
-            if match and own in self.views
+            Span(_TABS[own], "strong" if own == view else "", link(own, word=query.word))
+            for own in shown
+            if has_tabs and view in _TABS and own in self.views
         ]
         return render(
             "explorer.html",
-            views=self.views,
+            views=[*self.views, "search"],
+            kept=query.where,
             page=page,
             view=view,
             query=query,
             tabs=tabs if len(tabs) > 1 else [],
-            readings=self._readings(match, view) if match else [],
-            longest_word=LONGEST_WORD,
-            search_view="similar" if view == "similar" else self._first_view,
+            filters=self._filters,
+            orders=ORDERS,
+            longest_word=LONGEST_FIELD,
+            search_view=view if view in ("similar", "frequency") else "search",
             space_name=Path(self.space.name).name,
         )
 
-    def _readings(self, match: Match, view: str) -> list[Span]:
-        """The same spelling in other parts of speech."""
-        own = match.entries[0]
-        names = [f"{own.spelling}/{pos}" for pos in ("NOUN", "VERB", "ADJ", "ADV") if pos != word_class(own.pos)]
-        others = [found.entries[0] for found in self.space.lookup(names) if found] if own.pos else []
-        return [
-            Span(f"as {say.part_of_speech(other.pos)}", link=link(view, word=say.key(other.spelling, other.pos)))
-            for other in others
-            if other.frequency >= _LEAST_SHARE * own.frequency
-        ]
-
     def _unknown(self, error: UnknownWordError, view: str, query: Query) -> Page:
-        field = "other" if view == "contrast" and query.word in self.space else "word"
-        typed = query.other if field == "other" else query.word
-        if not typed or typed in self.space:
+        field = "other" if error.word == query.other else "word"
+        typed = error.word
+        if typed is None or typed not in (query.word, query.other):
             return Page("No answer", "", [Note(say.sentence(str(error)), True)])
         near = [
             Span(word, link=link(view, **{"word": query.word, field: word})) for word in self.space.suggest(typed, 10)
         ]
-        return Page(typed, "is not in this space.", [Facts([("", say.listed(near))], "Did you mean")] if near else [])
+        advice: Block = Facts([("", say.listed(near))], "Did you mean") if near else Note(_ADVICE)
+        return Page(typed, f"is not in this {'subcorpus' if query.where else 'space'}.", [advice])
 
     def _home(self, query: Query) -> Page:
         page = page_of(self.space.info())
@@ -113,7 +127,7 @@ class Site:
         return replace(page, title=Path(page.title).name, blocks=[page.blocks[0], start, *page.blocks[1:]])
 
     def _sketch(self, query: Query) -> Page:
-        return page_of(sketch(self.space, query.word))
+        return page_of(sketch(self.space, query.word, where=query.where))
 
     def _similar(self, query: Query) -> Page:
         return page_of(self.space.most_similar(query.word, _NEIGHBOURS))
@@ -121,7 +135,7 @@ class Site:
     def _contrast(self, query: Query) -> Page:
         pos = word_class(self.space.find(query.word).entries[0].pos)
         if query.other:
-            return page_of(sketch(self.space, query.word, query.other))
+            return page_of(sketch(self.space, query.word, query.other, where=query.where))
         near = dict(iter(self.space.most_similar(query.word, _NEIGHBOURS)))
         others = [Span(word, link=link("contrast", word=query.word, other=say.key(word, pos))) for word in near]
         blocks = [Facts([("", say.listed(others))], "Or take a similar word")] if others else []
@@ -130,12 +144,13 @@ class Site:
     def _lines(self, query: Query) -> Page:
         relation, collocate = self._split(query.context) if query.context else (query.relation, query.collocate)
         if query.also:
-            return self._lines_of_several([query.word, *query.also], relation, collocate)
-        found = lines(self.space, query.word, relation=relation, collocate=collocate, limit=_LINES, offset=query.offset)
+            return self._lines_of_several([query.word, *query.also], query.where, relation, collocate)
+        chosen: dict[str, Any] = {"relation": relation, "collocate": collocate, "sort": query.sort or None}
+        found = lines(self.space, query.word, where=query.where, context=1, limit=_LINES, offset=query.offset, **chosen)
         last = max(found.total - 1, 0) // _LINES * _LINES
         steps = {"First": 0, "Previous": max(query.offset - _LINES, 0), "Next": query.offset + _LINES, "Last": last}
         pager = [
-            Span(name, link=link("lines", word=query.word, relation=relation, collocate=collocate, offset=offset))
+            Span(name, link=link("lines", word=query.word, offset=offset, **chosen))
             for name, offset in steps.items()
             if offset != query.offset and offset <= last
         ]
@@ -144,14 +159,24 @@ class Site:
             return page
         return replace(page, blocks=[*page.blocks, Note(say.listed(pager, between=" · "))])
 
-    def _lines_of_several(self, words: list[str], relation: str, collocate: str) -> Page:
+    def _frequency(self, query: Query) -> Page:
+        found = frequency(self.space, query.word, query.by or self._filters.usual_key, where=query.where)
+        return page_of(found if found.kind == "time" else replace(found, rows=found.rows.head(_ROWS)))
+
+    def _words(self, query: Query) -> Page:
+        against = as_mapping(read_conditions(query.against, "the other subcorpus")) or None  # never a file's name
+        options: dict[str, Any] = {"pos": query.pos, "phrases": bool(query.phrases), "where": query.where}
+        return page_of(words(self.space, top=_ROWS, against=against, **options))
+
+    def _lines_of_several(self, names: list[str], where: list[str], relation: str, collocate: str) -> Page:
         blocks: list[Block] = []
-        for word in words:
-            found = lines(self.space, word, relation=relation, collocate=collocate, limit=max(_LINES // len(words), 3))
+        limit = max(_LINES // len(names), 3)
+        for word in names:
+            found = lines(self.space, word, where=where, relation=relation, collocate=collocate, limit=limit)
             if found.total:
                 everything = link("lines", word=word, relation=relation, collocate=collocate)
                 title: Text = [say.bare(word), "  ", Span(say.counted(found.total, "line"), "quiet", everything)]
-                blocks.append(Concordance(say.sentences(found.lines), title=title))
+                blocks.append(Concordance(say.sentences(found.batches), title=title))
         return Page(f"… + {collocate}", relation, blocks or [Note("None of these words has this context.")])
 
     def _split(self, context: str) -> tuple[str, str]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from lexspace.results import Result
 from lexspace.views.blocks import Note, Page
-from lexspace.views.pages import ablation, classes, comparisons, fill, probe, spaces, words
+from lexspace.views.pages import ablation, classes, comparisons, fill, frequencies, probe, spaces, words
 
 # By name, since importing the classes would load the libraries of every command.
 _PAGES: dict[str, Callable[..., Page]] = {
@@ -18,6 +18,7 @@ _PAGES: dict[str, Callable[..., Page]] = {
     "Evaluation": spaces.evaluation,
     "Export": spaces.export,
     "Filled": fill.filled,
+    "Frequencies": frequencies.frequencies,
     "Geolocation": probe.geolocation,
     "Info": spaces.info,
     "Lines": words.lines,
@@ -25,6 +26,7 @@ _PAGES: dict[str, Callable[..., Page]] = {
     "Parsed": spaces.parsed,
     "Probe": probe.probe,
     "Sketch": words.sketch,
+    "Words": frequencies.words,
 }
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from lexspace.corpus.tags import word_class
-from lexspace.views.blocks import Block, Cards, Column, Facts, Note, Page, Span, Style, TableBlock, Text, link
+from lexspace.views.blocks import Block, Cards, Column, Facts, Note, Page, Span, TableBlock, Text, link
 from lexspace.views.pages import phrases as say
 
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def contrast(result: "Contrast") -> Page:
-    one, two = (say.bare(word, result.pos) for word in (result.word, result.other))
+    one, two = (say.meant(result, word, result.pos) for word in (result.word, result.other))
     word, other = result.word, result.other
     if result.pos:
         word, other = (say.key(name, word_class(result.pos)) for name in (one, two))
@@ -45,21 +45,23 @@ def contrast(result: "Contrast") -> Page:
     frequencies = ""
     if result.other_frequency is not None:
         frequencies = f"{say.amount(result.frequency)} and {say.counted(result.other_frequency, 'occurrence')}"
-    blocks: list[Block] = [*say.lookup_notes(approximate=result.approximate), Cards(tables) if tables else say.TOO_RARE]
+    blocks: list[Block] = [*say.reading_notes(result), Cards(tables) if tables else say.TOO_RARE]
     if result.collocates["side"].has_nulls():
         blocks.append(Note("? is a count that is not known: this space keeps only each word's most telling counts."))
     return Page(
-        f"{one} and {two}", say.summary(say.part_of_speech(result.pos), frequencies, "sides by logDice"), blocks
+        f"{one} and {two}",
+        say.summary(say.part_of_speech(result.pos), frequencies, "sides by logDice", *result.where),
+        blocks,
     )
 
 
 def comparison(result: "Comparison") -> Page:
-    word = say.bare(result.word, result.pos)
+    word = say.meant(result, result.word, result.pos)
     corpora = [
         (side, name if frequency is None else f"{name}: {say.counted(frequency, 'occurrence')}")
         for side, name, frequency in (("A", result.a, result.frequency_a), ("B", result.b, result.frequency_b))
     ]
-    blocks: list[Block] = [Facts(corpora), *say.lookup_notes(approximate=result.approximate)]
+    blocks: list[Block] = [Facts(corpora), *say.reading_notes(result)]
     columns = [Column("collocate"), Column("relation"), *say.numbers("A", "B", "A per M", "B per M", "G²", "q")]
     for side, name in (("a", result.a), ("b", result.b)):
         if not (rows := result.collocates.filter(side=side).to_dicts()):
@@ -89,7 +91,7 @@ def changes(result: "Changes") -> Page:
         [
             [Span(row["word"], "strong"), " ", Span(say.part_of_speech(row["pos"]), "quiet")],
             say.fixed(row["change"], 1),
-            _significance(row),
+            say.significance(row),
             say.amount(row["frequency_a"]),
             say.amount(row["frequency_b"]),
             say.listed(row["typical_a"]),
@@ -114,12 +116,7 @@ def _count(count: float | None, log_dice: float, lines: str) -> Span:
 def _rates(row: dict[str, Any]) -> list[Text]:
     counts = [say.amount(row[f"count_{side}"]) for side in "ab"]
     rates = [say.fixed(row[f"per_million_{side}"], 2) for side in "ab"]
-    return [row["collocate"], row["relation"], *counts, *rates, say.fixed(row["score"], 1), _significance(row)]
-
-
-def _significance(row: dict[str, Any]) -> Span:
-    style: Style = "good" if row["significant"] else "quiet"
-    return Span(say.p_value(row["q"]) + ("*" if row["significant"] else " "), style)
+    return [row["collocate"], row["relation"], *counts, *rates, say.fixed(row["score"], 1), say.significance(row)]
 
 
 def _tested(result: "Comparison | Changes", noun: str) -> str:

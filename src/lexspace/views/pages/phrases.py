@@ -3,16 +3,17 @@
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, Protocol
 
 import polars as pl
 
 from lexspace.space.lookup import word_class
 from lexspace.space.suffixes import read_suffix
-from lexspace.views.blocks import Column, Note, Span, Style
+from lexspace.views.blocks import Column, Note, Span, Style, link
 
 _PARTS_OF_SPEECH = {"NOUN": "noun", "PROPN": "name", "VERB": "verb", "ADJ": "adjective", "ADV": "adverb"}
 _MOST_LISTED = 60
+_MOST_READINGS, _LEAST_NAMED_SHARE = 5, 0.002
 
 BEST_LOG_DICE = 14
 DENSE = Note("These vectors are dense: their dimensions have no names, so no contexts can explain the result.")
@@ -88,8 +89,16 @@ def listed(items: Iterable[str | Span], most: int | None = None, between: str = 
     return [*parts, Span(f" and {len(items) - most:,} more", "quiet")] if most and len(items) > most else parts
 
 
-def sentences(lines: pl.DataFrame) -> Iterator[tuple[str, list[Span]]]:
-    return ((row["document"] or "", marked(row)) for row in lines.iter_rows(named=True))
+def sentences(lines: Iterable[pl.DataFrame]) -> Iterator[tuple[str, list[Span]]]:
+    """Each line's document, and its sentence amid any wider context."""
+    for frame in lines:
+        for row in frame.drop("node", "relation", "metadata").iter_rows(named=True):
+            before = len(row["left"]) - row["word_spans"][0][0]
+            after = row["right"][len(row["text"]) - row["word_spans"][-1][1] :]
+            parts = marked(row)
+            if before:
+                parts = [Span(row["left"][:before], "quiet"), *parts]
+            yield row["document"], [*parts, Span(after, "quiet")] if after else parts
 
 
 def marked(quote: Mapping[str, Any] | None) -> list[Span]:
@@ -104,6 +113,50 @@ def marked(quote: Mapping[str, Any] | None) -> list[Span]:
         parts += [Span(text[done:start]), Span(text[start:stop], styles[rank])]
         done = max(stop, done)
     return [part for part in (*parts, Span(text[done:])) if part.text]
+
+
+def significance(row: Mapping[str, Any]) -> Span:
+    style: Style = "good" if row["significant"] else "quiet"
+    return Span(p_value(row["q"]) + ("*" if row["significant"] else " "), style)
+
+
+class _HasReadings(Protocol):
+    @property
+    def approximate(self) -> Mapping[str, str]: ...
+
+    @property
+    def readings(self) -> pl.DataFrame: ...
+
+
+def meant(result: _HasReadings, word: str, pos: str | None) -> str:
+    """The word that a typed one was taken for."""
+    chosen = result.readings.filter(typed=word, chosen=True)["word"]
+    return chosen[0] if len(chosen) else bare(word, pos)
+
+
+def reading_notes(result: _HasReadings, view: str = "") -> list[Note]:
+    """How each typed word was read, if it could be read otherwise or is not spelt as typed."""
+    notes, read = [], set()
+    for table in result.readings.unique(maintain_order=True).partition_by("typed"):
+        typed, chosen = table["typed"][0], table.filter("chosen").to_dicts()
+        is_worth_naming = pl.col("count") >= _LEAST_NAMED_SHARE * pl.col("count").sum()
+        others = table.filter(is_worth_naming & ~pl.col("chosen")).head(_MOST_READINGS).to_dicts()
+        if not chosen or not (others or typed in result.approximate):
+            continue
+        read.add(typed)
+        text: list[str | Span] = [f"{bare(typed)!r} is read as ", *_reading(chosen[0], ""), "."]
+        for at, other in enumerate(others):
+            text += [", " if at else " Also: ", *_reading(other, view)]
+        notes.append(Note([*text, "."] if others else text, warning=typed in result.approximate))
+    return notes + lookup_notes(approximate={name: own for name, own in result.approximate.items() if name not in read})
+
+
+def _reading(row: Mapping[str, Any], view: str) -> list[str | Span]:
+    name = f"{row['word']}/{row['pos']}"
+    return [
+        Span(name, "strong", view and link(view, word=name)),
+        Span(f"\N{NO-BREAK SPACE}({row['count']:,})", "quiet"),
+    ]
 
 
 def lookup_notes(missing: Sequence[str] = (), approximate: Mapping[str, str] | None = None) -> list[Note]:

@@ -1,5 +1,6 @@
 """The pages of one word: its neighbours, its sketch and its lines."""
 
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from lexspace.views.blocks import Block, Cards, Column, Concordance, Note, Page, Span, TableBlock, Text, link
@@ -10,9 +11,15 @@ if TYPE_CHECKING:
     from lexspace.lexicon.sketching import Sketch
     from lexspace.space.answers import Neighbours
 
+_WEIGHTS = {"logdice": "logDice", "g": "G²", "ppmi": "PMI", "count": "score"}
+ORDERS = {"left": "by left context", "right": "by right context", "good": "best first", "random": "in random order"}
+_MOST_BESIDE_A_FILE, _BESIDE_A_FILE = 1000, 20  # lines
+_LONGEST_HEADED = 30  # characters of a query; a longer one stays X
+
 
 def neighbours(result: "Neighbours") -> Page:
-    word = say.key(result.word, result.pos)
+    shown = say.meant(result, result.word, result.pos)
+    word = say.key(shown, result.pos)
     is_explained = "shared" in result.neighbours.columns
     columns = [Column("word"), Column("similarity", "number")]
     if is_explained:
@@ -23,8 +30,8 @@ def neighbours(result: "Neighbours") -> Page:
     ]
     if not is_explained:
         blocks.append(say.DENSE)
-    blocks += say.lookup_notes(approximate=result.approximate)
-    return Page(f"Words like {say.bare(result.word, result.pos)}", say.part_of_speech(result.pos), blocks)
+    blocks += say.reading_notes(result, "similar")
+    return Page(f"Words like {shown}", say.part_of_speech(result.pos), blocks)
 
 
 def _neighbour(word: str, row: dict[str, Any]) -> list[Text]:
@@ -40,46 +47,55 @@ def _neighbour(word: str, row: dict[str, Any]) -> list[Text]:
 
 
 def sketch(result: "Sketch") -> Page:
-    shown, word = say.bare(result.word, result.pos), say.key(result.word, result.pos)
+    shown = say.meant(result, result.word, result.pos)
+    word = say.key(shown, result.pos) if result.readings.height else result.word
+    best = say.BEST_LOG_DICE if result.weight == "logdice" else max(result.collocates["score"], default=1) or 1
     is_quoted = result.collocates["example"].count() > 0
-    columns = [Column("collocate"), *say.numbers("count", "per M", "logDice")]
+    columns = [Column("collocate"), *say.numbers("count", "per M", _WEIGHTS.get(result.weight, result.weight))]
     if is_quoted:
         columns.append(Column("example", "quote"))
     tables = []
     for part in result.collocates.partition_by("relation"):
         relation = part["relation"][0]
-        rows = [_collocate(word, row, is_quoted) for row in part.iter_rows(named=True)]
+        rows = [_collocate(word, row, best, is_quoted) for row in part.iter_rows(named=True)]
         all_lines = link("lines", word=word, relation=relation)
         total = Span(f"{relation}, {say.amount(part['total'][0])}", "quiet", all_lines)
-        tables.append(TableBlock([say.heading(part["heading"][0] or relation, shown), "  ", total], columns, rows))
+        heading = say.heading(part["heading"][0] or relation, shown if len(shown) <= _LONGEST_HEADED else "X")
+        tables.append(TableBlock([heading, "  ", total], columns, rows))
     facts = [say.part_of_speech(result.pos)]
     if result.frequency is not None:
         facts += [say.counted(result.frequency, "occurrence"), f"{say.fixed(result.per_million, 2)} per million"]
-    blocks: list[Block] = [*say.lookup_notes(approximate=result.approximate), Cards(tables) if tables else say.TOO_RARE]
-    return Page(shown, say.summary(*facts), blocks)
+    blocks: list[Block] = [*say.reading_notes(result, "sketch"), Cards(tables) if tables else say.TOO_RARE]
+    return Page(shown, say.summary(*facts, *result.where), blocks)
 
 
-def _collocate(word: str, row: dict[str, Any], is_quoted: bool) -> list[Text]:
+def _collocate(word: str, row: dict[str, Any], best: float, is_quoted: bool) -> list[Text]:
     cells: list[Text] = [
         Span(row["collocate"], link=link("lines", word=word, relation=row["relation"], collocate=row["collocate"])),
         say.amount(row["count"]),
         say.fixed(row["per_million"], 2),
-        Span(say.fixed(row["score"], 1), bar=row["score"] / say.BEST_LOG_DICE),
+        Span(say.fixed(row["score"], 1), bar=row["score"] / best),
     ]
     if is_quoted:
         cells.append(say.marked(row["example"]))
     return cells
 
 
-def lines(result: "Lines", whole: bool = False) -> Page:
-    size, sentences = result.lines.height, say.sentences(result.lines)
-    blocks: list[Block] = [*say.lookup_notes(approximate=result.approximate)]
+def lines(result: "Lines", whole: bool = False, is_saved: bool = False) -> Page:
+    """Of a long concordance that `is_saved` in a file, only the start is shown."""
+    size = result.batches.height
+    blocks: list[Block] = [*say.reading_notes(result, "lines")]
     if not size:
         extent = f"no lines after the first {result.total:,}" if result.total else "no lines"
     else:
         part = f"lines {result.offset + 1:,}–{result.offset + size:,} of {result.total:,}"
         extent = say.counted(size, "line") if size == result.total else part
-        columns = [Column("document"), Column("sentence", "prose")]
-        blocks.append(TableBlock("", columns, sentences, size) if whole else Concordance(sentences, size))
-    title = " + ".join(filter(None, (say.bare(result.word), result.collocate)))
-    return Page(title, say.summary(result.relation or "", extent), blocks)
+        sentences = say.sentences(result.batches)
+        is_cut = is_saved and size > _MOST_BESIDE_A_FILE
+        shown = islice(sentences, _BESIDE_A_FILE) if is_cut else sentences
+        blocks.append(Concordance(shown, size, whole=whole or result.context > 0))
+        if is_cut:
+            blocks.append(Note(f"These are the first {_BESIDE_A_FILE}. The saved table has all {size:,}."))
+    title = " + ".join(filter(None, (say.meant(result, result.word, result.pos), result.collocate)))
+    order = ORDERS[result.sort] if result.sort else ""
+    return Page(title, say.summary(result.relation or "", extent, order, *result.where), blocks)

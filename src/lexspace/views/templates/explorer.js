@@ -14,7 +14,7 @@ async function suggest(event) {
   }
 }
 
-for (const input of document.querySelectorAll("input[list]")) {
+for (const input of document.querySelectorAll('input[list="suggestions"]')) {
   input.addEventListener("input", suggest);
 }
 

@@ -1,0 +1,1 @@
+"""Queries and subcorpora become occurrences."""

@@ -1,0 +1,1 @@
+"""The corpus that a space keeps: its tokens, their types, and its documents."""
