@@ -68,7 +68,7 @@ def write_table(table):
 
 def choose_relations(counts):
     chosen, sizes = counts.select(None), counts.relation_totals.sum(axis=0)
-    marked = np.array(["{}" in relation.template for relation in counts.relations])
+    marked = chosen & [relation.is_marked for relation in counts.relations]
     chosen[marked] = False
     chosen[largest(sizes * marked, PREPOSITION_RELATIONS)] = True
     return chosen

@@ -28,7 +28,7 @@ def test_a_file_of_a_few_lines(tmp_path):
         ("a: NOUNS <obj VERB", "'NOUNS' is not a part of speech"),
         ("a: NOUN" + " >conj NOUN" * 7, "6 steps at most"),
         ("a_{}: NOUN <obj VERB", "may hold one {}"),
-        ("a: NOUN <obj=to VERB", "only `prep` and `edge`"),
+        ("a: NOUN <obj=to VERB", "only `prep`, `pattern` and `edge`"),
         ("a: OPEN ~500 OPEN", "~1 to ~50"),
         ('a: "the" [NOUN]', "one collocate"),
         ("include nothing", "one of the presets"),

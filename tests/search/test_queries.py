@@ -163,5 +163,9 @@ def test_what_would_run_away_is_stopped(tmp_path, drawn, monkeypatch):
 def test_an_empty_answer_says_why(drawn, themed_space):
     assert "'NOUN'" in lexspace.lines(drawn.space, '[pos="NN"]').notes[0]
     assert "Did you mean: bank" in lexspace.lines(drawn.space, "the bnak").notes[0]
+    assert "\\?" in lexspace.lines(drawn.space, "the bank up?").notes[0]
+    for query, cause in [("good|bad", "write CQL"), ("old/ADJ bank/NOUN", "write CQL"), ("1:[] 2:[]", "character 1")]:
+        with pytest.raises(LexspaceError, match=cause):
+            lexspace.lines(drawn.space, query)
     with pytest.raises(LexspaceError, match="has no feats"):
         lexspace.lines(themed_space, '[feats=".*Plur.*"]')

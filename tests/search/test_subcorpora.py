@@ -66,7 +66,7 @@ def test_comparisons_and_keywords_equal_those_of_two_built_spaces(tmp_path, corp
 METADATA = {
     "a": {"year": "999", "date": "31/12/2009", "level": "A2", "code": "007", "day": "2009-12-31", "score": "0.5"},
     "b": {"year": "2010", "date": "01/02/2010", "level": "B1", "code": "7", "day": "2010-02-01", "score": "10.5"},
-    "c": {"year": "2011", "date": "15/06/2010", "level": "C1", "code": "8", "day": "2010-06-15", "score": "2.5"},
+    "c": {"year": "2011", "date": "June 2010", "level": "C1", "code": "8", "day": "2010-06-15", "score": "2.5"},
     "d": {},
 }
 
@@ -122,11 +122,19 @@ def test_a_condition_that_cannot_be_meant_is_explained(tmp_path):
         ("year>3000", "from 999 to 2011"),
         ("year>=201o", "neither"),
         ("news", "KEY=VALUE"),
+        ("date>=2010-13", "neither"),
     ]:
         with pytest.raises(LexspaceError, match=cause):
             lexspace.lines(space, "cat", where=where)
     assert lexspace.lines(space, "cat", where="Level=b1").total == 1
     assert "leaves out 1 document with no year" in lexspace.lines(space, "cat", where="year>0").notes[0]
+    with pytest.raises(LexspaceError, match="only in the rest"):
+        lexspace.sketch(
+            build_text(tmp_path, described(METADATA) + "# newdoc id = e\n" + conllu("dog/NOUN/0/root")),
+            "dog",
+            where="id=a",
+        )
+    space = build_text(tmp_path, described(METADATA))
     assert "share 2 tokens" in lexspace.words(space, against="level=B1").notes[0]
 
     unclear = build_text(tmp_path, described({"a": {"date": "01/02/2010"}, "b": {"date": "03/04/2011"}}))

@@ -28,6 +28,12 @@ SENTENCES = [
     *noun("wells=well/NOUN", 40),
     *noun("Leeds/PROPN", 9),
     *noun("York/PROPN", 9),
+    *noun("IT/PROPN", 1),
+    *noun("it/PRON", 900),
+    *noun("US/PROPN", 30),
+    *noun("us=we/PRON", 10),
+    *["feed/VERB/0/root Guinea/PROPN/3/compound Fowl/PROPN/1/obj"] * 6,
+    *["feed/VERB/0/root guinea/NOUN/3/compound fowl/NOUN/1/obj"] * 2,
     *verb("building=build", 90),
     *verb("went=go", 20),
     *verb("saw=see", 3000),
@@ -60,6 +66,10 @@ def space(tmp_path_factory):
         ("building/VERB", "build/VERB"),
         ("saw", "see/VERB"),
         ("saw/NOUN", "saw/NOUN"),
+        ("IT", "IT/PROPN"),
+        ("it", "it/PRON"),
+        ("us", "we/PRON"),
+        ("Guinea Fowl", "Guinea Fowl/PROPN"),
         ("gave up", "give up/VERB"),
     ],
 )
@@ -108,7 +118,7 @@ def test_a_rare_spelling_beside_a_common_one_is_doubted(space):
 
 
 def test_a_phrase_has_the_collocates_of_its_head_outside_itself(space):
-    for query in ("guinea pig", "Guinea_Pigs", "guinea p*", '"guinea" [pos="NOUN"]'):
+    for query in ("guinea pig", "Guinea_Pigs", "guinea p*", '"guinea" [lemma="p.*"]'):
         found = lexspace.sketch(space, query)
         counts = found.collocates.select("relation", "collocate", "count").rows()
         assert (
@@ -135,5 +145,6 @@ def test_any_phrase_that_occurs_has_a_vector(space, tmp_path):
 def test_a_suffix_narrows_lines_to_one_word(space):
     totals = [lexspace.lines(space, query).total for query in ("building", "building/NOUN", "give up", "give up/VERB")]
     assert totals == [100, 10, 5, 7]
+    assert [lexspace.sketch(space, f"guinea fowl{tag}").frequency for tag in ("", "/NOUN", "/PROPN")] == [8, 2, 6]
     assert lexspace.frequency(space, "give up/VERB").rows.select("value", "count").rows() == [("gave up", 7)]
     assert lexspace.lines(space, "feed", collocate="wells").total == 40

@@ -66,7 +66,7 @@ def _count_part(group: list[Piece], settings: Settings, parts: Path, name: str) 
     type_counts = np.bincount(found.units.type_ids, minlength=len(word_of_type))
     frequencies = _frequencies(found, word_of_type, type_counts)
     arcs_per_word, used_relations = _save_counts(folder, found, words, frequencies)
-    save_types(folder, batch, found.units, type_counts, word_of_type, settings.sentences)
+    save_types(folder, found.units, type_counts, word_of_type, settings.sentences)
     if settings.sentences:
         save_text(folder, batch, found, word_of_type, words, arcs_per_word)
 
@@ -76,7 +76,7 @@ def _count_part(group: list[Piece], settings: Settings, parts: Path, name: str) 
         folder=name,
         sentences=len(batch.bounds) - 1,
         skipped=whole.skipped,
-        without_lemma=int(type_counts[~batch.types["has_lemma"].to_numpy()[found.units.forms]].sum()),
+        without_lemma=int(type_counts[~found.units.plain_types["has_lemma"].to_numpy()[found.units.forms]].sum()),
         arcs=len(found.arcs),
         relations={str(number): found.relations[number] for number in used_relations},
         ranges=[

@@ -25,7 +25,8 @@ def review(parts: list[Part], settings: Settings, sources: list[CorpusFile]) -> 
     if not tokens:
         names = examples(source.path.name for source in sources)
         raise LexspaceError(f"the corpus is empty: there are no sentences in {names}.")
-    check_relation_count(settings.definitions, {marker for part in parts for marker in part.markers})
+    markers = {label: {marker for part in parts for marker in part.markers[label]} for label in parts[0].markers}
+    check_relation_count(settings.definitions, markers)
     if not arcs:
         raise LexspaceError(f"none of the contexts occurs in these {tokens:,} tokens. Try --contexts edges or window.")
     if 2 * sum(part.without_lemma for part in parts) > tokens:

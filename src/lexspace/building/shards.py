@@ -68,7 +68,7 @@ class Part:
     arcs: int
     relations: dict[str, tuple[int, str]]
     ranges: list[TokenRange]
-    markers: list[str]  # the prepositions and labels that could fill a relation's {}
+    markers: dict[str, list[str]]  # the prepositions, patterns and labels that could fill a relation's {}
     labels: list[str]
     keys: list[str]  # of its metadata
 

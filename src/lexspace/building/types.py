@@ -9,7 +9,6 @@ from lexspace.arrays import Bools, Ints
 from lexspace.building.shards import Part
 from lexspace.building.tallies import Tally
 from lexspace.contexts.units import Units
-from lexspace.corpus.batch import Batch
 from lexspace.corpus.tags import PROPN
 from lexspace.outputs.tables import as_parquet
 from lexspace.space.forms import Forms
@@ -18,19 +17,22 @@ from lexspace.space.text.types import ATTRIBUTES, TYPES_FILE
 from lexspace.space.vocabulary import Vocabulary
 from lexspace.strings import from_lines, tidied, to_lines
 
-_FIELDS = (*ATTRIBUTES, "width", "written", "gap")  # of a type's line. Only the last can hold a tab
+_FIELDS = (*ATTRIBUTES, "headword", "width", "written", "gap")  # of a type's line. Only the last can hold a tab
 _COUNT, _ALONE = range(2)
 
 
-def save_types(folder: Path, batch: Batch, units: Units, counts: Ints, words: Ints, keeps_text: bool) -> None:
+def save_types(folder: Path, units: Units, counts: Ints, words: Ints, keeps_text: bool) -> None:
     """`counts` and `words` are given for each of the units' types. Without the text, only inflected ones matter."""
-    table = batch.types.rename({"form": "word", "pos": "class", "given_pos": "pos"})
+    table = units.plain_types.rename({"form": "word", "pos": "class", "given_pos": "pos"})
+    table = table.with_columns(
+        headword=pl.when(pl.col("headword") != pl.col("lemma")).then("headword").otherwise(pl.lit(""))
+    )
     plain = slice(table.height)
-    absorbed = np.bincount(batch.type_ids[~units.holds_word], minlength=table.height)
+    absorbed = np.bincount(units.type_ids[~units.holds_word], minlength=table.height)
     totals = np.column_stack([np.bincount(units.forms, counts, table.height), counts[plain] - absorbed])
     listed = np.arange(table.height)
     if not keeps_text:
-        listed = np.flatnonzero(table["word"] != table["lemma"])
+        listed = np.flatnonzero((table["word"] != table["lemma"]) | (table["headword"] != ""))
         table = table[listed].with_columns(pl.col("word").str.to_lowercase(), written=pl.lit(""), gap=pl.lit(""))
     lines = table.select(pl.concat_str(_FIELDS, separator="\t")).to_series()
     save_arrays(
@@ -68,9 +70,10 @@ class CorpusTypes:
     def save(self, target: Path, vocabulary: Vocabulary, word_of_variant: Ints, keeps_text: bool) -> Forms:
         lines, totals = self._tally.finish()
         table = from_lines(lines).str.splitn("\t", len(_FIELDS)).struct.rename_fields(_FIELDS).struct.unnest()
-        table = table.with_columns(tidied(pl.col("word", "lemma")), given=pl.col("word"))
+        table = table.with_columns(tidied(pl.col("word", "lemma", "headword")), given=pl.col("word"))
+        headwords = table["headword"].zip_with(table["headword"] != "", table["lemma"])
         rows = word_of_variant[np.concatenate(self._variants)]
-        forms, inflections = Forms.of(table["word"], table["lemma"], rows, totals[:, _ALONE])
+        forms, inflections = Forms.of(table["word"], headwords, rows, totals[:, _ALONE])
         save_arrays(target, **forms.arrays())
         if not keeps_text:
             return forms
@@ -85,7 +88,7 @@ class CorpusTypes:
             count=totals[:, _COUNT],
             alone=totals[:, _ALONE],
             row=rows,
-            is_respelt=_are_respelt(table["lemma"], rows, vocabulary),
+            respelt=headwords.set(pl.Series(~_are_respelt(headwords, rows, vocabulary)), None),
             inflection=inflections,
         )
         (target / TYPES_FILE).write_bytes(as_parquet(table, "lz4"))

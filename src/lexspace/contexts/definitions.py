@@ -12,14 +12,17 @@ from lexspace.errors import LexspaceError, at_line
 from lexspace.inputs.decoding import decode
 from lexspace.inputs.files import PathLike, read_whole
 
-LABELS = ("subj", "obj", "iobj", "amod", "advmod", "gen", "compound", "conj", "appos", "pred", "comp", "prep", "edge")
+LABELS = (
+    "subj", "obj", "iobj", "amod", "advmod", "gen", "compound", "conj", "appos", "pred", "notpred", "comp", "prep",
+    "pattern", "edge",
+)  # fmt: skip
 PRESETS = ("syntax", "paper", "window", "patterns", "edges")
 LONGEST_PATH = 6
 LONGEST_PATTERN = 12
 WIDEST_WINDOW = 50
 MOST_DEFINITIONS = 1000
 
-_MARKED = ("prep", "edge")
+_MARKED = ("prep", "pattern", "edge")
 _LARGEST_FILE = 1 << 20
 _CLASSES = {tag: pos_set(pos) for pos, tag in enumerate(UPOS)} | {
     "NOUN": pos_set(NOUN, PROPN),
@@ -69,6 +72,10 @@ class Definition:
         """The step whose marker fills the `{}`, or -1."""
         marked = [at for at, step in enumerate(self.steps) if step.label in _MARKED and step.marker is None]
         return marked[0] if marked and "{}" in self.name else -1
+
+    @property
+    def kept_label(self) -> str | None:
+        return self.steps[self.kept_step].label if self.kept_step >= 0 else None
 
 
 def read_definitions(sources: PathLike | Iterable[PathLike]) -> list[Definition]:
@@ -176,8 +183,10 @@ def _step(edge: str, reached: str) -> Step:
     if edge[0] not in "<>" or label not in LABELS:
         raise LexspaceError(f"{edge!r} is not an edge. Write < or >, then one of: {', '.join(LABELS)}.")
     if marker and label not in _MARKED:
-        raise LexspaceError(f"only `prep` and `edge` take a value, as in >prep=of, so {edge!r} means nothing.")
-    marker = marker.lower() if label == "prep" else marker
+        raise LexspaceError(
+            f"only `prep`, `pattern` and `edge` take a value, as in >prep=of, so {edge!r} means nothing."
+        )
+    marker = marker if label == "edge" else marker.lower().replace("_", " ")
     return Step(label, edge[0] == "<" and label != "conj", marker or None, _pos(reached))
 
 

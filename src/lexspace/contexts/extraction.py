@@ -1,25 +1,24 @@
 """From a batch of tokens to its words and the arcs between them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import polars as pl
 
 from lexspace.arrays import Bytes, Ints
 from lexspace.contexts import schemes
 from lexspace.contexts.arcs import MOST_RELATIONS
 from lexspace.contexts.definitions import Definition
-from lexspace.contexts.graph import EDGE, PREP, UNUSED, Edges, graph_edges
+from lexspace.contexts.graph import EDGE, Edges, graph_edges
+from lexspace.contexts.markers import number_markers
 from lexspace.contexts.names import NameList
 from lexspace.contexts.paths import walk_paths
 from lexspace.contexts.surface import pattern_arcs, window_arcs
+from lexspace.contexts.traits import token_traits
 from lexspace.contexts.tree import content_tree
 from lexspace.contexts.units import Units, join_units
 from lexspace.corpus.batch import Batch
 from lexspace.errors import LexspaceError
-
-_CORE_CASES = ["nom", "acc", "abs", "erg", "voc"]
 
 
 @dataclass(frozen=True)
@@ -27,15 +26,15 @@ class Extraction:
     units: Units
     arcs: Ints
     relations: list[tuple[int, str]]  # for each relation number: its definition, and the marker that fills its {}
-    markers: list[str]
+    markers: dict[str, list[str]]  # by the label of the edges that have them
 
 
 def extract(batch: Batch, definitions: Sequence[Definition], names: NameList) -> Extraction:
     roles = schemes.roles(batch.labels)[batch.label_ids]
-    traits = schemes.traits(batch.types)[batch.type_ids]
+    traits = token_traits(batch)
     units = join_units(batch, roles, traits, names)
     labels = {step.label for definition in definitions for step in definition.steps}
-    edges, markers = _edges(batch, units, roles, traits, "edge" in labels) if labels else (None, [])
+    edges, markers = _edges(batch, units, roles, traits, "edge" in labels) if labels else (None, {})
     check_relation_count(definitions, markers)
 
     relations: list[tuple[int, str]] = []
@@ -48,16 +47,18 @@ def extract(batch: Batch, definitions: Sequence[Definition], names: NameList) ->
             found.append(window_arcs(definition, len(relations), batch, units))
         else:
             found.append(pattern_arcs(definition, len(relations), batch, units))
-        relations += [(number, marker) for marker in (markers if definition.kept_step >= 0 else [""])]
+        relations += [
+            (number, marker) for marker in (markers[definition.kept_label] if definition.kept_label else [""])
+        ]
     if edges is not None:
         found.append(walk_paths(paths, path_relations, markers, edges, units.pos))
     arcs = found[0] if len(found) == 1 else np.concatenate(found)
     return Extraction(units, arcs, relations, markers)
 
 
-def check_relation_count(definitions: Sequence[Definition], markers: Collection[str]) -> None:
+def check_relation_count(definitions: Sequence[Definition], markers: Mapping[str, Collection[str]]) -> None:
     """A definition with a {} in its name makes a relation for each of the corpus's prepositions and labels."""
-    count = sum(len(markers) if definition.kept_step >= 0 else 1 for definition in definitions)
+    count = sum(len(markers[definition.kept_label]) if definition.kept_label else 1 for definition in definitions)
     if count > MOST_RELATIONS:
         raise LexspaceError(
             f"the corpus's prepositions and labels make more than {MOST_RELATIONS:,} relations, which is the limit. "
@@ -65,32 +66,19 @@ def check_relation_count(definitions: Sequence[Definition], markers: Collection[
         )
 
 
-def _edges(batch: Batch, units: Units, roles: Bytes, traits: Ints, with_given: bool) -> tuple[Edges, list[str]]:
+def _edges(
+    batch: Batch, units: Units, roles: Bytes, traits: Ints, with_given: bool
+) -> tuple[Edges, dict[str, list[str]]]:
     """The graph, with its markers numbered, and `with_given` the corpus's own edges too."""
-    edges = graph_edges(batch.bounds, content_tree(batch.bounds, batch.heads, roles, units.pos, traits, units.owners))
-    marked = np.flatnonzero(edges.labels == PREP)
-    kinds, spellings = _marker_spellings(batch, edges.markers[marked], edges.dependents[marked])
-    markers = sorted({*filter(None, spellings), *(batch.labels if with_given else ())})
-    numbers = {marker: number for number, marker in enumerate(markers)}
-    edges.markers[marked] = np.array([numbers.get(spelling or "", -1) for spelling in spellings], np.int32)[kinds]
-    # A bare noun phrase without a telling case ("last week") is no prepositional one: no path follows its edge.
-    edges.labels[marked[edges.markers[marked] < 0]] = UNUSED
+    tree = content_tree(batch.bounds, batch.heads, roles, units.pos, traits, units.owners)
+    edges = graph_edges(batch.bounds, tree)
+    markers = number_markers(batch, tree, edges)
     if with_given:
+        markers["edge"] = sorted(batch.labels)
+        numbers = {label: number for number, label in enumerate(markers["edge"])}
         given = _given_edges(batch, units, np.array([numbers[label] for label in batch.labels]))
         edges = Edges(*(np.concatenate([old, new.astype(old.dtype)]) for old, new in zip(edges, given, strict=True)))
     return edges, markers
-
-
-def _marker_spellings(batch: Batch, tokens: Ints, dependents: Ints) -> tuple[Ints, list[str | None]]:
-    """The kind of each marker, and each kind's spelling: a preposition's lemma, or a dependent's oblique case."""
-    codes = 2 * batch.type_ids[tokens] + (tokens == dependents)
-    is_used = np.bincount(codes) > 0
-    types, by_case = np.divmod(np.flatnonzero(is_used), 2)
-    case = pl.col("feats").str.extract(r"Case=(\w+)").str.to_lowercase()
-    oblique_case = pl.when(~case.is_in(_CORE_CASES)).then(case)
-    lemma = pl.col("lemma").str.normalize("NFC").str.to_lowercase()
-    spellings = batch.types[types].select(pl.when(pl.Series(by_case == 1)).then(oblique_case).otherwise(lemma))
-    return (np.cumsum(is_used) - 1)[codes], spellings.to_series().to_list()
 
 
 def _given_edges(batch: Batch, units: Units, marker_of_label: Ints) -> Edges:

@@ -7,12 +7,23 @@ import numpy as np
 from lexspace.arrays import Bytes, Ints
 from lexspace.compiled import helper, kernel
 from lexspace.contexts import schemes as role
+from lexspace.contexts import traits as trait
+from lexspace.contexts.clauses import (
+    Arguments,
+    antecedent,
+    find_shared_arguments,
+    note_argument,
+    settle_clause,
+    shares_arguments,
+)
 from lexspace.contexts.definitions import LABELS
-from lexspace.contexts.schemes import HAS_CASE, IS_BY, IS_GENITIVE, IS_GERUND, IS_PARTICIPLE, IS_RELATIVE
-from lexspace.contexts.tree import COPULAR, NOBODY, PASSIVE, POSSESSOR, SUBORDINATE, ContentTree, is_nominal
+from lexspace.contexts.tree import COPULAR, HAS_NO, NEGATED, NOBODY, PASSIVE, POSSESSOR, ContentTree, is_nominal
+from lexspace.contexts.verb_patterns import IN_PASSIVE, NO_PATTERN, pattern_of_head
 from lexspace.corpus.tags import ADJ, ADV, VERB
 
-SUBJ, OBJ, IOBJ, AMOD, ADVMOD, GEN, COMPOUND, CONJ, APPOS, PRED, COMP, PREP, EDGE, UNUSED = range(len(LABELS) + 1)
+(
+    SUBJ, OBJ, IOBJ, AMOD, ADVMOD, GEN, COMPOUND, CONJ, APPOS, PRED, NOT_PRED, COMP, PREP, PATTERN, EDGE, UNUSED,
+) = range(len(LABELS) + 1)  # fmt: skip
 REACH = 10
 """A member of a list is paired with this many on each side, so that a very long list cannot swamp the counts."""
 _NO_EDGE = -1
@@ -22,66 +33,77 @@ class Edges(NamedTuple):
     heads: Ints
     dependents: Ints
     labels: Bytes
-    markers: Ints  # for PREP, the preposition, or the dependent itself if its case does that work
+    markers: Ints
+    """For PREP, the preposition, or the dependent itself if its case does that work. For PATTERN, the pattern."""
 
 
-class _Sentence(NamedTuple):
-    """What is known of each word's list and clause, as other tokens or NOBODY."""
+class _Lists(NamedTuple):
+    """What is known of each word's list, as other tokens or NOBODY."""
 
     first_member: Ints  # of the list that the word is in; by itself, the word
     last_member: Ints  # of the list that the word begins
     previous_member: Ints
-    subjects: Ints
-    objects: Ints
 
 
 def graph_edges(bounds: Ints, tree: ContentTree) -> Edges:
-    sentence = _Sentence(*np.empty((5, len(tree.heads)), np.int32))
+    lists = _Lists(*np.empty((3, len(tree.heads)), np.int32))
+    arguments = Arguments(*np.empty((4, len(tree.heads)), np.int32))
     room = 2 * len(tree.heads)
     while True:
         heads, dependents, markers = np.empty((3, room), np.int32)
         edges = Edges(heads, dependents, np.empty(room, np.uint8), markers)
-        count = _connect(bounds, tree, sentence, edges)
+        # The kernel settles some roles and flags, and must find them unsettled if it runs again.
+        count = _connect(
+            bounds, tree._replace(roles=tree.roles.copy(), flags=tree.flags.copy()), lists, arguments, edges
+        )
         if count <= room:
             return Edges(*(column[:count] for column in edges))
         room = count
 
 
 @kernel
-def _connect(bounds: Ints, tree: ContentTree, sentence: _Sentence, edges: Edges) -> int:
+def _connect(bounds: Ints, tree: ContentTree, lists: _Lists, arguments: Arguments, edges: Edges) -> int:
     """Returns how many edges there are, of which as many are stored as have room. So does each helper."""
     count = 0
     for number in range(len(bounds) - 1):
         start, stop = bounds[number], bounds[number + 1]
         for word in range(start, stop):
-            sentence.first_member[word] = sentence.last_member[word] = word
-            sentence.previous_member[word] = sentence.subjects[word] = sentence.objects[word] = NOBODY
+            lists.first_member[word] = lists.last_member[word] = word
+            lists.previous_member[word] = arguments.subjects[word] = arguments.objects[word] = NOBODY
+            arguments.recipients[word] = arguments.shared_objects[word] = NOBODY
 
         for word in range(start, stop):
-            head, own = tree.heads[word], tree.roles[word]
+            head = tree.heads[word]
             if head == NOBODY:
                 continue
-            if own == role.SUBJECT or own == role.PASSIVE_SUBJECT:
-                sentence.subjects[head] = word
-            elif own == role.OBJECT:
-                sentence.objects[head] = word
-            elif own == role.CONJUNCT and _are_alike(tree.pos[word], tree.pos[head]) and not tree.flags[word] & COPULAR:
-                count = _join_list(sentence, word, head, edges, count)
+            note_argument(tree, arguments, word)
+            is_member = tree.roles[word] == role.CONJUNCT and not tree.flags[word] & COPULAR
+            if is_member and _are_alike(tree.pos[word], tree.pos[head]):
+                count = _join_list(lists, word, head, edges, count)
+
+        for word in range(start, stop):
+            if tree.heads[word] != NOBODY:
+                settle_clause(tree, arguments, word)
+        for word in range(start, stop):
+            if shares_arguments(tree, word):
+                find_shared_arguments(tree, arguments, word)
 
         for word in range(start, stop):
             if tree.heads[word] != NOBODY and tree.roles[word] != role.OTHER:
-                _find_shared_subject(tree, sentence, word)
-                count = _add_relative_object(tree, sentence, word, edges, count)
-                count = _add_edge_to_head(tree, sentence, word, edges, count)
-            if sentence.subjects[word] != NOBODY:
-                count = _add_subjects(tree, sentence, word, edges, count)
+                count = _add_edge_to_head(tree, lists, word, edges, count)
+                if tree.pos[tree.heads[word]] == VERB:
+                    count = _add_pattern(edges, count, tree.heads[word], pattern_of_head(tree, arguments, word))
+            if arguments.subjects[word] != NOBODY:
+                count = _add_subjects(tree, lists, arguments, word, edges, count)
+            if arguments.shared_objects[word] != NOBODY:
+                count = _add_members(lists, word, arguments.shared_objects[word], OBJ, edges, count)
+            if tree.flags[word] & PASSIVE and tree.pos[word] == VERB:
+                count = _add_pattern(edges, count, word, IN_PASSIVE)
     return count
 
 
 @helper
-def _add(edges: Edges, count: int, head: int, dependent: int, label: int, marker: int) -> int:
-    if label == _NO_EDGE or head == dependent:
-        return count
+def _store(edges: Edges, count: int, head: int, dependent: int, label: int, marker: int) -> int:
     if count < len(edges.heads):
         edges.heads[count] = head
         edges.dependents[count] = dependent
@@ -91,141 +113,141 @@ def _add(edges: Edges, count: int, head: int, dependent: int, label: int, marker
 
 
 @helper
+def _add(edges: Edges, count: int, head: int, dependent: int, label: int, marker: int) -> int:
+    if label == _NO_EDGE or head == dependent:
+        return count
+    return _store(edges, count, head, dependent, label, marker)
+
+
+@helper
+def _add_pattern(edges: Edges, count: int, verb: int, pattern: int) -> int:
+    return count if pattern == NO_PATTERN else _store(edges, count, verb, verb, PATTERN, pattern)
+
+
+@helper
 def _are_alike(pos: int, other: int) -> bool:
     return pos == other or (is_nominal(pos) and is_nominal(other))
 
 
 @helper
-def _join_list(sentence: _Sentence, word: int, head: int, edges: Edges, count: int) -> int:
+def _join_list(lists: _Lists, word: int, head: int, edges: Edges, count: int) -> int:
     """Pair a word with the earlier members of its head's list, whether the parser chains them or not."""
-    first = sentence.first_member[head]
-    member = sentence.last_member[first]
-    sentence.first_member[word] = first
-    sentence.previous_member[word] = member
-    sentence.last_member[first] = word
+    first = lists.first_member[head]
+    member = lists.last_member[first]
+    lists.first_member[word] = first
+    lists.previous_member[word] = member
+    lists.last_member[first] = word
     for _ in range(REACH):
         if member == NOBODY:
             break
         count = _add(edges, count, member, word, CONJ, NOBODY)
-        member = sentence.previous_member[member]
+        member = lists.previous_member[member]
     return count
 
 
 @helper
-def _find_shared_subject(tree: ContentTree, sentence: _Sentence, word: int) -> None:
-    """A clause's subject may stand elsewhere: in the noun that it modifies, or with the word above it."""
-    head, own, subject = tree.heads[word], tree.roles[word], sentence.subjects[word]
-    may_be_passive = tree.traits[word] & IS_PARTICIPLE and sentence.objects[word] == NOBODY
-
-    if own == role.CLAUSE and is_nominal(tree.pos[head]):
-        if subject != NOBODY:
-            if tree.traits[subject] & IS_RELATIVE:  # "the dog that barks"
-                sentence.subjects[word] = head
-        elif tree.traits[word] & (IS_PARTICIPLE | IS_GERUND) and not tree.flags[word] & SUBORDINATE:
-            sentence.subjects[word] = head  # "bones buried by dogs"
-            if may_be_passive:
-                tree.flags[word] |= PASSIVE
-    elif subject != NOBODY:
-        return
-    elif own == role.CONJUNCT:
-        if tree.pos[word] == VERB or tree.flags[word] & COPULAR or tree.pos[head] != VERB:
-            sentence.subjects[word] = sentence.subjects[head]  # "dogs bark and bite"
-            if may_be_passive:
-                tree.flags[word] |= tree.flags[head] & PASSIVE
-    elif (own == role.PREDICATE or own == role.COMPLEMENT) and tree.pos[head] == VERB and tree.pos[word] != VERB:
-        has_object = sentence.objects[head] != NOBODY  # "painted it red", against "it turned red"
-        sentence.subjects[word] = sentence.objects[head] if has_object else sentence.subjects[head]
-
-
-@helper
-def _add_relative_object(tree: ContentTree, sentence: _Sentence, word: int, edges: Edges, count: int) -> int:
-    """In "the bone which the dog buried", the bone is the object."""
-    head, own_object = tree.heads[word], sentence.objects[word]
-    is_relative_clause = tree.roles[word] == role.CLAUSE and is_nominal(tree.pos[head])
-    if is_relative_clause and own_object != NOBODY and tree.traits[own_object] & IS_RELATIVE:
-        return _add(edges, count, word, head, OBJ, NOBODY)
-    return count
-
-
-@helper
-def _add_edge_to_head(tree: ContentTree, sentence: _Sentence, word: int, edges: Edges, count: int) -> int:
+def _add_edge_to_head(tree: ContentTree, lists: _Lists, word: int, edges: Edges, count: int) -> int:
     """Each member of a list relates to the rest of the sentence as the first does."""
-    first = sentence.first_member[word]
+    first = lists.first_member[word]
     head = tree.heads[first]
     if head == NOBODY:
         return count
-    preposition = _preposition(tree, sentence, word)
-    label = _label(tree, word, tree.roles[first], head, preposition)
+    preposition = _preposition(tree, lists, word)
+    label = _label(tree, word, first, preposition)
     if label == PREP and preposition == NOBODY and tree.roles[first] == role.NOMINAL and is_nominal(tree.pos[head]):
         label = _bare_nominal(tree.traits[word], first < head)
+    noun = antecedent(tree, word) if tree.traits[word] & trait.IS_RELATIVE else NOBODY
+    if noun != NOBODY and (label != PREP or preposition != NOBODY):  # "the house in which the poet lived"
+        return _add(edges, count, head, noun, label, preposition)
     return _add(edges, count, head, word, label, word if preposition == NOBODY else preposition)
 
 
 @helper
-def _preposition(tree: ContentTree, sentence: _Sentence, word: int) -> int:
+def _preposition(tree: ContentTree, lists: _Lists, word: int) -> int:
     own = tree.prepositions[word]
-    return tree.prepositions[sentence.first_member[word]] if own == NOBODY else own
+    return tree.prepositions[lists.first_member[word]] if own == NOBODY else own
 
 
 @helper
-def _add_subjects(tree: ContentTree, sentence: _Sentence, word: int, edges: Edges, count: int) -> int:
-    """Join a verb or a predicate to each member of its subject: the last few, and always the first."""
-    is_verb = tree.pos[word] == VERB
-    if not is_verb and _preposition(tree, sentence, word) != NOBODY:  # "the cat is in the house"
-        return count
-    subject = sentence.subjects[word]
-    member = sentence.last_member[subject]
+def _add_subjects(tree: ContentTree, lists: _Lists, arguments: Arguments, word: int, edges: Edges, count: int) -> int:
+    subject, flags = arguments.subjects[word], tree.flags[word]
+    if tree.pos[word] != VERB:
+        is_place = _preposition(tree, lists, word) != NOBODY  # "the cat is in the house"
+        if is_place or (tree.traits[word] & trait.IS_NO_PREDICATE_NOUN and is_nominal(tree.pos[word])):
+            return count
+        is_denied = flags & NEGATED or tree.traits[word] & trait.IS_NEGATIVE or tree.flags[subject] & HAS_NO
+        return _add_members(lists, word, subject, NOT_PRED if is_denied else PRED, edges, count)
+    label = SUBJ
+    if flags & PASSIVE:  # "the boy was given a book"
+        own_object = arguments.objects[word]
+        label = OBJ if own_object == NOBODY or tree.traits[own_object] & trait.IS_REFLEXIVE else IOBJ
+    return _add_members(lists, word, subject, label, edges, count)
+
+
+@helper
+def _add_members(lists: _Lists, word: int, first: int, label: int, edges: Edges, count: int) -> int:
+    """Join a verb or a predicate to each member of a list: the last few, and always the first."""
+    member = lists.last_member[first]
     for place in range(REACH + 1):
         if place == REACH:
-            member = subject
-        if is_verb:
-            count = _add(edges, count, word, member, OBJ if tree.flags[word] & PASSIVE else SUBJ, NOBODY)
+            member = first
+        if label == PRED or label == NOT_PRED:
+            count = _add(edges, count, member, word, label, NOBODY)
         else:
-            count = _add(edges, count, member, word, PRED, NOBODY)
-        if member == subject or sentence.previous_member[member] == NOBODY:
+            count = _add(edges, count, word, member, label, NOBODY)
+        if member == first or lists.previous_member[member] == NOBODY:
             break
-        member = sentence.previous_member[member]
+        member = lists.previous_member[member]
     return count
 
 
 @helper
-def _label(tree: ContentTree, word: int, own: int, head: int, preposition: int) -> int:
-    """The edge from `head` to a word that has the role `own`. Subjects get theirs elsewhere."""
-    pos, has_preposition = tree.pos[word], preposition != NOBODY
+def _label(tree: ContentTree, word: int, first: int, preposition: int) -> int:
+    """The edge to a word from the head of its list's first member. Subjects get theirs elsewhere."""
+    head, own, pos = tree.heads[first], tree.roles[first], tree.pos[word]
+    has_preposition = preposition != NOBODY
     if own == role.ADJECTIVAL:
         return AMOD
     if own == role.ADVERBIAL:
         return ADVMOD
-    if pos == VERB:
-        return COMP if own == role.COMPLEMENT or own == role.MAIN_VERB else _NO_EDGE
+    if own == role.COMPLEMENT or own == role.PREDICATE:
+        if not has_preposition:
+            return COMP
+        return PREP if is_nominal(pos) and not tree.flags[word] & COPULAR else _NO_EDGE
+    if pos == ADJ and own == role.LIGHT_VERB:
+        return COMP
     if pos == ADJ:
-        return AMOD if is_nominal(tree.pos[head]) and own == role.NOMINAL and not has_preposition else _NO_EDGE
-    if pos == ADV:
+        return AMOD if own == role.NOMINAL and is_nominal(tree.pos[head]) and not has_preposition else _NO_EDGE
+    if pos == VERB or pos == ADV:
         return _NO_EDGE
-    if own == role.OBJECT:
-        return OBJ
-    if own == role.AGENT or (has_preposition and tree.traits[preposition] & IS_BY and tree.flags[head] & PASSIVE):
+    if own == role.OBJECT or own == role.LIGHT_VERB:
+        return OBJ if tree.pos[head] == VERB or own == role.OBJECT else COMPOUND
+    if own == role.AGENT or (has_preposition and tree.traits[preposition] & trait.IS_BY and tree.flags[head] & PASSIVE):
         return SUBJ
     if own == role.SUBJECT or own == role.PASSIVE_SUBJECT or own == role.CONJUNCT or own == role.OTHER:
         return _NO_EDGE
+    if own == role.CONTENT_CLAUSE or own == role.ADVERBIAL_CLAUSE:
+        return _NO_EDGE
+    if own == role.GENITIVE:  # in Hindi or Korean, with its postposition
+        return GEN
     if has_preposition:
         return PREP
-    if own == role.GENITIVE or (tree.flags[word] & POSSESSOR and is_nominal(tree.pos[head])):
+    if tree.flags[word] & POSSESSOR and is_nominal(tree.pos[head]):
         return GEN
     if own == role.INDIRECT:
         return IOBJ
     if own == role.COMPOUND:
         return COMPOUND
     if own == role.APPOSITION:
-        return APPOS
+        return _NO_EDGE if tree.flags[word] & NEGATED else APPOS  # "a crane, not a bird"
     return PREP if own == role.NOMINAL or own == role.OBLIQUE else _NO_EDGE
 
 
 @helper
 def _bare_nominal(traits: int, precedes: bool) -> int:
     """A noun that modifies another without a preposition. After its head, it is a genitive unless it says otherwise."""
-    if traits & IS_GENITIVE:
+    if traits & trait.IS_GENITIVE:
         return GEN
     if precedes:
         return COMPOUND
-    return PREP if traits & HAS_CASE else GEN
+    return PREP if traits & trait.HAS_CASE else GEN

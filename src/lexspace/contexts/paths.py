@@ -1,6 +1,6 @@
 """Walks along the graph: every occurrence of every path."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -38,7 +38,11 @@ class _Paths(NamedTuple):
 
 
 def walk_paths(
-    definitions: Sequence[Definition], relations: Sequence[int], markers: list[str], edges: Edges, pos: Bytes
+    definitions: Sequence[Definition],
+    relations: Sequence[int],
+    markers: Mapping[str, list[str]],
+    edges: Edges,
+    pos: Bytes,
 ) -> Ints:
     """The arcs of these definitions, whose relations are numbered from `relations` on."""
     paths = _as_arrays(definitions, relations, markers)
@@ -56,13 +60,13 @@ def walk_paths(
         room = count
 
 
-def _as_arrays(definitions: Sequence[Definition], relations: Sequence[int], markers: list[str]) -> _Paths:
-    numbers = {marker: number for number, marker in enumerate(markers)}
+def _as_arrays(definitions: Sequence[Definition], relations: Sequence[int], markers: Mapping[str, list[str]]) -> _Paths:
+    numbers = {(label, name): number for label, names in markers.items() for number, name in enumerate(names)}
     moves, wanted, reached = np.zeros((3, len(definitions), LONGEST_PATH), np.int64)
     for path, definition in enumerate(definitions):
         for at, step in enumerate(definition.steps):
             moves[path, at] = 2 * LABELS.index(step.label) + step.up
-            wanted[path, at] = _ANY if step.marker is None else numbers.get(step.marker, _ABSENT)
+            wanted[path, at] = _ANY if step.marker is None else numbers.get((step.label, step.marker), _ABSENT)
             reached[path, at] = step.pos
     order = np.argsort(moves[:, 0], kind="stable")
     return _Paths(

@@ -52,7 +52,7 @@ def pattern_arcs(definition: Definition, relation: int, batch: Batch, units: Uni
     targets = np.flatnonzero(is_among(units.pos[tokens], definition.pos))
     targets = targets[(targets + before >= 0) & (targets + after < len(tokens))]
 
-    forms = batch.types["form"].str.to_lowercase()
+    forms = units.plain_types["form"].str.to_lowercase()
     for slot in definition.slots:
         in_slot = tokens[targets + slot.offset]
         if slot.forms:

@@ -9,29 +9,29 @@ import polars as pl
 
 from lexspace.arrays import Bools, Bytes, Ints
 from lexspace.compiled import helper, kernel
+from lexspace.contexts.headwords import particle_verbs, plain_headwords, reflexive_only, reflexive_verbs
 from lexspace.contexts.names import NO_NAME, NameList
-from lexspace.contexts.schemes import COMPOUND, IS_HYPHEN, IS_POSSESSIVE, MODIFIER, PARTICLE
+from lexspace.contexts.schemes import COMPOUND, EXPLETIVE, INDIRECT, MODIFIER, OBJECT, PARTICLE, REFLEXIVE
+from lexspace.contexts.traits import IS_HYPHEN, IS_POSSESSIVE, IS_REFLEXIVE
 from lexspace.corpus.batch import Batch
-from lexspace.corpus.tags import NOUN, PROPN, VERB
+from lexspace.corpus.tags import NOUN, PRON, PROPN, VERB
 
 _SINGLE, _LISTED, _NAME, _PARTICLE_VERB = range(4)  # what kind of word a token is part of
 _LONGEST_NAME = 12  # tokens
 _NOT_A_NAME = -1
-# German and Dutch particles, which are written before the verb and joined to it.
-_PREFIXES = """ab an auf aus bei dar durch ein fest fort her heraus hin hinzu los mit nach statt teil um unter vor weg
-    weiter zu zurück zusammen über aan af bij mee op terug toe uit voor"""
 
 
 @dataclass(frozen=True)
 class Units:
     """A batch's words. Each joined word is a further type, held by its head token; its other tokens are absorbed."""
 
+    plain_types: pl.DataFrame  # the batch's, and one more for each use of a verb as a reflexive one; with `headword`
     owners: Ints  # for each token, the token that holds its word
     type_ids: Ints
     pos: Bytes  # for each token
     lemmas: pl.Series  # for each type, as are the rest
     type_pos: Bytes
-    forms: Ints  # the batch's type that has the token's form
+    forms: Ints  # the plain type that has the token's form
     before: Ints  # how far a joined word reaches
     after: Ints
 
@@ -53,7 +53,8 @@ class _Tokens(NamedTuple):
 
 def join_units(batch: Batch, roles: Bytes, traits: Ints, listed: NameList) -> Units:
     """`roles` and `traits` are given for each token."""
-    size, types = len(batch.heads), batch.types
+    size = len(batch.heads)
+    types = batch.types.with_columns(headword=plain_headwords(batch.types, pl.col("pos") == VERB))
     type_pos = types["pos"].to_numpy()
     pos, owners = type_pos[batch.type_ids], np.arange(size, dtype=np.int32)
     names = listed.join(batch, owners)
@@ -67,25 +68,59 @@ def join_units(batch: Batch, roles: Bytes, traits: Ints, listed: NameList) -> Un
     lemmas = _joined_names(batch, members, last)
     verbs = np.flatnonzero(kinds[heads] == _PARTICLE_VERB)
     particles = np.where(first[verbs] == heads[verbs], last[verbs], first[verbs])
-    lemmas.scatter(verbs, _particle_verbs(types[batch.type_ids[heads[verbs]]], types[batch.type_ids[particles]]))
+    lemmas.scatter(verbs, particle_verbs(types[batch.type_ids[heads[verbs]]], types[batch.type_ids[particles]]))
     from_list = np.flatnonzero(kinds[heads] == _LISTED)
     if len(from_list):
         lemmas.scatter(from_list, pl.Series(listed.spellings).gather(names[heads[from_list]]))
         pos[heads[from_list]] = np.where(lemmas[from_list].str.contains(r"\p{Lu}"), PROPN, NOUN)
 
-    type_ids = batch.type_ids.copy()
-    type_ids[heads] = types.height + np.arange(len(heads))
+    plain_ids = batch.type_ids.copy()
+    reflexives, pronouns = _verbs_with_reflexives(batch, tokens)
+    if len(reflexives):
+        types, lemmas = _with_reflexive_verbs(types, plain_ids, heads, lemmas, reflexives, pronouns, roles)
+
+    forms = np.concatenate([np.arange(types.height), plain_ids[heads]])
+    plain_ids[heads] = types.height + np.arange(len(heads))
     no_reach = np.zeros(types.height, np.int64)
     return Units(
+        types,
         owners,
-        type_ids,
+        plain_ids,
         pos,
-        lemmas=pl.concat([types["lemma"], lemmas]),
-        type_pos=np.concatenate([type_pos, pos[heads]]),
-        forms=np.concatenate([np.arange(types.height), batch.type_ids[heads]]),
+        lemmas=pl.concat([types["headword"], lemmas]),
+        type_pos=np.concatenate([types["pos"].to_numpy(), pos[heads]]),
+        forms=forms,
         before=np.concatenate([no_reach, heads - first]),
         after=np.concatenate([no_reach, last - heads]),
     )
+
+
+def _verbs_with_reflexives(batch: Batch, tokens: _Tokens) -> tuple[Ints, Ints]:
+    """Each verb that has a reflexive pronoun as an object or as a part of itself, and that pronoun."""
+    pronouns = np.flatnonzero((tokens.roles == REFLEXIVE) | (tokens.traits & IS_REFLEXIVE != 0))
+    pronouns = pronouns[np.isin(tokens.roles[pronouns], [REFLEXIVE, OBJECT, INDIRECT, EXPLETIVE])]
+    verbs = batch.heads[pronouns]
+    is_free = (verbs >= 0) & (tokens.pos[verbs] == VERB) & (tokens.owners[verbs] == verbs)
+    verbs, firsts = np.unique(verbs[is_free], return_index=True)
+    return verbs, pronouns[is_free][firsts]
+
+
+def _with_reflexive_verbs(
+    types: pl.DataFrame, type_ids: Ints, heads: Ints, lemmas: pl.Series, verbs: Ints, pronouns: Ints, roles: Bytes
+) -> tuple[pl.DataFrame, pl.Series]:
+    """Rename those verbs that are inherently reflexive: among the joined words' `lemmas`, or as further types."""
+    joined = pl.DataFrame({"token": heads, "headword": lemmas}).with_row_index("joined")
+    table = pl.DataFrame({"token": verbs, "type": type_ids[verbs]}).join(joined, "token", "left", maintain_order="left")
+    plain = table["headword"].fill_null(types["headword"][table["type"]])
+    table = table.with_columns(headword=reflexive_verbs(plain, types[type_ids[pronouns]]))
+    table = table.filter(pl.Series(roles[pronouns] == REFLEXIVE) | plain.is_in(reflexive_only()))
+
+    of_joined, alone = table.drop_nulls("joined"), table.filter(pl.col("joined").is_null())
+    kinds = alone.select("type", "headword").unique(maintain_order=True).with_row_index("number", types.height)
+    alone = alone.join(kinds, on=["type", "headword"])
+    type_ids[alone["token"].to_numpy()] = alone["number"].to_numpy()
+    further = types[kinds["type"]].with_columns(kinds["headword"])
+    return pl.concat([types, further]), lemmas.clone().scatter(of_joined["joined"], of_joined["headword"])
 
 
 def _joined_words(owners: Ints, kinds: Bytes) -> tuple[Ints, Ints, Ints]:
@@ -106,19 +141,6 @@ def _joined_names(batch: Batch, members: Ints, last: Ints) -> pl.Series:
     ending_of[last] = endings.index("\n")
     parts = spellings[batch.type_ids[members]] + pl.Series(endings)[ending_of[members]]
     return parts.str.join("").str.split("\n")[0][:-1]
-
-
-def _particle_verbs(verbs: pl.DataFrame, particles: pl.DataFrame) -> pl.Series:
-    verb, particle = pl.lit(verbs["lemma"]), pl.col("lemma").str.to_lowercase()
-    is_prefix = (pl.col("tag") == "PTKVZ") | (particle.is_in(_PREFIXES.split()) & verb.str.ends_with("n"))
-    joined = (
-        pl.when(verb.str.starts_with(particle + "_"))  # Dutch treebanks have joined them already
-        .then(verb.str.replace("_", "", literal=True))
-        .when(is_prefix)
-        .then(particle + verb.str.to_lowercase())
-        .otherwise(verb + " " + particle)
-    )
-    return particles.select(joined).to_series()
 
 
 @kernel
@@ -143,7 +165,7 @@ def _join_parsed(bounds: Ints, tokens: _Tokens, tops: Ints) -> None:
 @helper
 def _join_particle(tokens: _Tokens, particle: int) -> None:
     verb = tokens.heads[particle]
-    if verb < 0 or tokens.pos[verb] != VERB or tokens.roles[verb] == PARTICLE:
+    if verb < 0 or tokens.pos[verb] != VERB or tokens.roles[verb] == PARTICLE or tokens.pos[particle] == PRON:
         return
     if tokens.kinds[verb] == _SINGLE and tokens.kinds[particle] == _SINGLE:
         tokens.owners[particle] = verb

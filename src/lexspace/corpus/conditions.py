@@ -16,7 +16,7 @@ Where: TypeAlias = str | Iterable[str] | Mapping[str, object] | None
 
 _ORDERS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 _CONDITION = re.compile(r"\s*([^=]+?)\s*(!=|>=|<=|==?|>|<)\s*(.*?)\s*", re.DOTALL)
-_PERIOD = r"^\d{4}(-\d\d){0,2}$"  # a year, a month or a day
+_PERIOD = r"^\d{4}(-(0[1-9]|1[0-2])(-[0-3]\d)?)?$"  # a year, a month or a day
 
 
 class Condition(NamedTuple):
@@ -26,6 +26,10 @@ class Condition(NamedTuple):
 
     def __str__(self) -> str:
         return "".join(self)
+
+    @property
+    def names_period(self) -> bool:
+        return re.match(_PERIOD, self.value) is not None
 
     @property
     def is_order(self) -> bool:
@@ -82,6 +86,7 @@ def periods(values: pl.Series, by_day: bool) -> pl.Series:
     """
     days = without_times(values)
     found = days.set(~days.str.contains(_PERIOD).fill_null(False), None)
+    found = found.fill_null(_months(days))
     spelt = days.set(~(found.is_null() & days.str.contains(DATE_SHAPE)).fill_null(False), None)
     if not spelt.count():
         return found
@@ -93,11 +98,18 @@ def periods(values: pl.Series, by_day: bool) -> pl.Series:
     return pl.select(pl.coalesce(found, *(dates.cast(pl.String) for dates in (best, *others)))).to_series()
 
 
+def _months(values: pl.Series) -> pl.Series:
+    """`June 2010` and `06/2010` as `2010-06`."""
+    first_days = "1 " + values.set(~values.str.contains(r"^(\pL{3,} |\d\d?/)\d{4}$").fill_null(False), None)
+    readings = (first_days.str.to_date(form, strict=False) for form in ("%d %B %Y", "%d %b %Y", "%d %m/%Y"))
+    return pl.select(pl.coalesce(readings).dt.to_string("%Y-%m")).to_series()
+
+
 def _equal(condition: Condition, values: pl.Series) -> pl.Series:
     is_equal = values.fill_null("") == condition.value
     if condition.key == "file":  # it may be named without its extensions
         is_equal |= (values.str.replace(r"^.*[/\\]", "") + ".").str.starts_with(f"{condition.value}.")
-    elif re.match(_PERIOD, condition.value):  # a year holds its days
+    elif condition.names_period:  # a year holds its days
         is_equal |= periods(values, by_day="-" in condition.value).str.starts_with(condition.value)
     return is_equal.fill_null(False)
 

@@ -160,7 +160,8 @@ def _type_table(text: Bytes, columns: dict[str, int], lempos: bool) -> pl.DataFr
         feats=column("feats"),
     )
     table = table.with_columns(pos=pl.coalesce(pos_of(pl.col("coarse")), pos_of(pl.col("tag"))))
-    is_auxiliary = (pl.col("pos") == VERB) & (pl.col("lemma") == "be")  # the Penn tags do not set "be" apart
+    # The Penn tags do not set "be" apart, but a universal tag that is given stands.
+    is_auxiliary = (pl.col("pos") == VERB) & (pl.col("lemma") == "be") & ~pl.col("coarse").is_in(UPOS)
     is_adjective = pl.col("tag") == "ADJD"  # spaCy calls German predicate adjectives adverbs
     pos = pl.when(is_auxiliary).then(AUX).when(is_adjective).then(ADJ).otherwise(pl.col("pos").fill_null(X))
     table = table.with_columns(has_pos=pl.col("pos").is_not_null(), pos=pos.cast(pl.UInt8))

@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from lexspace.corpus.conditions import Where, is_condition
-from lexspace.corpus.tags import PROPN, PUNCT, SYM, UPOS, read_parts_of_speech
+from lexspace.corpus.tags import NUM, PROPN, PUNCT, SYM, UPOS, read_parts_of_speech
 from lexspace.errors import LexspaceError, check_at_least
 from lexspace.formats.loading import load
 from lexspace.inputs.files import PathLike
@@ -100,7 +100,7 @@ def words(
     if reference is None:
         table = _of_interest(terms.counts(), wanted)
         total = table.height
-        table = _commonest(terms, table, top, with_letters=wanted is None)
+        table = _commonest(terms, table, top, with_letters=not _asks_for_signs(wanted))
         table = table.with_columns(per_million=pl.col("count") * 1e6 / tokens)
     else:
         note_overlap(counted, reference)
@@ -141,6 +141,10 @@ def _reference(space: CountSpace, against: Any) -> CountSpace | None:
 
 def _of_interest(table: pl.DataFrame, wanted: list[int] | None) -> pl.DataFrame:
     return table.filter(pl.col("pos").is_in(wanted) if wanted else ~pl.col("pos").is_in([PUNCT, SYM]))
+
+
+def _asks_for_signs(wanted: list[int] | None) -> bool:
+    return not {PUNCT, SYM, NUM}.isdisjoint(wanted or ())
 
 
 def _commonest(terms: Terms, table: pl.DataFrame, top: int, with_letters: bool) -> pl.DataFrame:
@@ -191,7 +195,7 @@ def _keywords(own: Terms, other: Terms, wanted: list[int] | None) -> pl.DataFram
         significant="significant",
         log_ratio="log_ratio",
     )
-    if wanted is None:
+    if not _asks_for_signs(wanted):
         table = table.filter(pl.col("word").str.contains(HAS_LETTER))
     return table.sort("keyness", "word", descending=[True, False], maintain_order=True)
 

@@ -16,8 +16,12 @@ from lexspace.notes import note, with_notes
 from lexspace.search.queries import find_entry, note_heads
 from lexspace.search.subcorpora import within
 from lexspace.space.base import Space
-from lexspace.space.lookup import approximations, readings_table
+from lexspace.space.counted import CountSpace
+from lexspace.space.lookup import Entry, approximations, readings_table
 from lexspace.space.recipe import choose_recipe
+
+_LEAST_PATTERN_SHARE = 0.005  # rarer ones are mostly the parser's mistakes
+_NO_PATTERNS = pl.DataFrame(schema={"relation": pl.Int64, "words": pl.List(pl.Int64), "count": pl.Int64})
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +35,9 @@ class Sketch(CollocateResult):
     collocates
         relation, heading (X stands for the word), total (of the relation), collocate, count, per_million, score
         (by `weight`), and example: text, word_spans, collocate_spans and document, or null if the space keeps no text.
+    patterns
+        The constructions that a verb stands in, the commonest first: pattern, relation (for `lines`), count, share (of
+        its occurrences) and example.
     readings
         typed, word, pos, count and chosen: the words that the tokens of the typed spelling belong to.
     """
@@ -42,6 +49,7 @@ class Sketch(CollocateResult):
     where: list[str]
     weight: str
     collocates: pl.DataFrame
+    patterns: pl.DataFrame
     approximate: dict[str, str]
     readings: pl.DataFrame
 
@@ -118,6 +126,17 @@ def sketch(
         where=counted.conditions,
         weight=weight,
         collocates=name_relations(counted, table),
+        patterns=_patterns(counted, entry),
         approximate=approximations([match]),
         readings=readings_table([match]),
     )
+
+
+def _patterns(space: CountSpace, entry: Entry) -> pl.DataFrame:
+    table = collocates(space, entry, space.counts.verb_patterns) if entry.pos == "VERB" else _NO_PATTERNS
+    # The heads of a query's matches may be several verbs.
+    table = table.group_by("relation").agg(pl.col("words").list.explode(), pl.col("count").sum())
+    table = table.with_columns(share=pl.col("count") / entry.frequency).filter(pl.col("share") >= _LEAST_PATTERN_SHARE)
+    table = table.sort("count", "relation", descending=[True, False])
+    table = name_relations(space, table.with_columns(examples(space, entry, table)))
+    return table.select(pl.col("heading").alias("pattern"), "relation", "count", "share", "example")

@@ -33,7 +33,7 @@ _DEEPEST = 50  # brackets within brackets
 
 _ATTRIBUTES = (*ATTRIBUTES, "deprel")
 _OTHER_NAMES = {"form": "word", "upos": "pos", "xpos": "tag", "lc": "word", "lemma_lc": "lemma"}
-_LOOKS_LIKE_CQL = re.compile(r'\s*(<s>|[(\s]*(\[|".))|.*\[\s*\w+\s*!?=', re.DOTALL)
+_LOOKS_LIKE_CQL = re.compile(r'\s*(<s>|[(\s]*(\[|".))|.*\[\s*(\]|\w+\s*!?=)', re.DOTALL)
 # The quotation marks include those that a word processor puts in.
 _STRING = re.compile(r""""((?:\\.|""|[^"\\])*)"|'((?:\\.|''|[^'\\])*)'|“([^”]*)”""", re.DOTALL)
 _SIGNS = {"*": (0, None), "+": (1, None), "?": (0, 1)}

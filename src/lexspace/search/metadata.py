@@ -34,6 +34,7 @@ def metadata_column(documents: Documents, key: str, space_name: str, also: Seque
         return metadata[key if key in metadata else in_any_case[0]]
     if key.lower() == "year" and (dates := [own for own in metadata if own.lower() == "date"]):
         note(f"The year is taken from {dates[0]!r}.")
+        _note_unread_dates(dates[0], metadata[dates[0]])
         return periods(metadata[dates[0]].cast(pl.String), by_day=False).str.head(4).cast(pl.Int64)
     known = [*also, *metadata]
     near = get_close_matches(key, known)
@@ -56,6 +57,8 @@ def _as_spelt(condition: Condition, values: pl.Series) -> list[Condition]:
 
 def _note_what_is_left_out(condition: Condition, values: pl.Series, documents: Documents) -> None:
     if not condition.is_order:
+        if condition.names_period:
+            _note_unread_dates(condition.key, values)
         return
     has_no_place = verdicts(condition, values).is_null()
     if has_no_place.any():
@@ -63,6 +66,13 @@ def _note_what_is_left_out(condition: Condition, values: pl.Series, documents: D
         odd = values.filter(has_no_place).drop_nulls().unique(maintain_order=True)
         such = f" or one such as {examples(odd, 3)}" if len(odd) else ""
         note(f"{condition} leaves out {number} with no {condition.key}{such}.")
+
+
+def _note_unread_dates(key: str, values: pl.Series) -> None:
+    texts = values.cast(pl.String).drop_nulls().unique(maintain_order=True)
+    unread = texts.filter(periods(texts, by_day=False).is_null())
+    if values.dtype == pl.String and 0 < len(unread) < len(texts):
+        note(f"These values of {key} are not read as dates: {examples(unread)}.")
 
 
 def _some_values(values: pl.Series) -> str:

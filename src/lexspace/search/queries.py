@@ -41,10 +41,15 @@ def find_occurrences(space: CountSpace, query: str, purpose: str) -> Found:
     space.kept_text(purpose)
     if not query.strip():
         raise LexspaceError("the query is empty. Give a word, a phrase or CQL.")
+    tagged = [word for word in query.split()[:-1] if read_suffix(word).is_sure and not _is_word(space, word)]
+    if tagged and not is_cql(query):
+        raise _needs_cql(query)
     if read_suffix(query).is_sure and not _is_word(space, query):
         return _of_entry(space, find_entry(space, query))
     selection = _select(space, query)
     if is_pattern(query):
+        if not len(selection) and query.endswith("?") and not is_cql(query):
+            note(f"? stands for any one character. For a question mark, write: {query[:-1]}\\?")
         return Found.whole(selection)
     if len(selection):
         _note_other_occurrences(space, query, len(selection))
@@ -52,7 +57,9 @@ def find_occurrences(space: CountSpace, query: str, purpose: str) -> Found:
     # It may be a word that is never written in one piece, or have a suffix that only the space can tell from a name.
     if match := space.whole.lookup_tokens([query])[0]:
         return _of_entry(space, match) if not match.entries[0].occurrences else Found.whole(selection)
-    if len(query.split()) == 1:
+    if "|" in query:
+        raise _needs_cql(query)
+    if len(query.split()) == 1 and not len(_select(space.whole, query)):
         raise space.whole.unknown(query)
     _note_unknown_words(space.whole, query.split())
     return Found.whole(selection)
@@ -107,6 +114,10 @@ def _select(space: CountSpace, query: str) -> Selection:
     return find_phrases(text, [query], wildcards=True)[0]
 
 
+def _needs_cql(query: str) -> LexspaceError:
+    return LexspaceError(f'{query!r} is taken as plain words. For alternatives or tags, write CQL: "a|an" [pos="ADJ"]')
+
+
 def _is_word(space: CountSpace, spelling: str) -> bool:
     return len(space.whole.counts.vocabulary.folding_to(fold(spelling))) > 0
 
@@ -131,6 +142,6 @@ def _note_other_occurrences(space: CountSpace, query: str, found: int) -> None:
 
 
 def _note_unknown_words(space: CountSpace, words: list[str]) -> None:
-    for word, entries in zip(words, space.readings.candidates(list(map(fold, words))), strict=True):
-        if word.isalpha() and not entries:
+    for word, found in zip(words, find_phrases(space.kept_text("a query"), words), strict=True):
+        if word.isalpha() and not len(found):
             note(str(space.unknown(word)))

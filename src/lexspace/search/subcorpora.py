@@ -9,6 +9,7 @@ import polars as pl
 
 from lexspace.arrays import Floats, Ints
 from lexspace.corpus.conditions import Where, read_conditions
+from lexspace.errors import UnknownWordError
 from lexspace.notes import note
 from lexspace.search.metadata import chosen_stretches
 from lexspace.space.cache import Cache
@@ -61,11 +62,16 @@ class Subcorpus(CountSpace):
     def whole(self) -> CountSpace:
         return self._whole
 
+    def unknown(self, name: str) -> UnknownWordError:
+        if self.whole.lookup_tokens([name])[0] is None:
+            return self.whole.unknown(name)
+        return UnknownWordError(f"{name!r} does not occur in {self.name}, but only in the rest of the corpus.")
+
     @cached_property
     def counts(self) -> Counts:  # type: ignore[override]
         stored = self.whole.counts
         frequencies, type_counts = self._frequencies
-        respelt = _respellings(self.text, type_counts)
+        respelt = _respellings(self.text, stored.vocabulary, type_counts)
         vocabulary = _RespeltVocabulary(**_fields(stored.vocabulary, frequencies=frequencies), respelt=respelt)
         return _SubcorpusCounts(**_fields(stored, vocabulary=vocabulary), text=self.text)
 
@@ -107,13 +113,14 @@ def _fields(instance: Any, **changes: object) -> dict[str, Any]:
     return {field.name: getattr(instance, field.name) for field in fields(instance)} | changes
 
 
-def _respellings(text: StoredText, type_counts: Ints) -> dict[int, str]:
+def _respellings(text: StoredText, vocabulary: Vocabulary, type_counts: Ints) -> dict[int, str]:
     """A common word goes by its commonest spelling, which may be another here than in the whole corpus."""
-    types = text.types.columns("row", "lemma", "is_respelt").with_columns(count=type_counts)
-    has_variants = pl.col("row").is_in(types.filter("is_respelt")["row"].implode())
-    variants = types.filter(has_variants, pl.col("count") > 0).group_by("row", "lemma", "is_respelt").sum()
-    variants = variants.sort("count", "lemma", descending=[True, False])
-    return dict(variants.filter(pl.col("row").is_first_distinct(), "is_respelt").select("row", "lemma").iter_rows())
+    types = text.types.columns("row", "respelt").with_columns(count=type_counts)
+    has_variants = pl.col("row").is_in(types.drop_nulls()["row"].implode())
+    variants = types.filter(has_variants, pl.col("count") > 0).group_by("row", "respelt").sum()
+    spellings = variants["respelt"].fill_null(vocabulary.spell(variants["row"].to_numpy()))
+    commonest = variants.sort("count", spellings, descending=[True, False]).filter(pl.col("row").is_first_distinct())
+    return dict(commonest.drop_nulls().select("row", "respelt").iter_rows())
 
 
 @dataclass(frozen=True, eq=False)

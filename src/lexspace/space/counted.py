@@ -18,7 +18,7 @@ from lexspace.space.base import Space
 from lexspace.space.cache import Cache
 from lexspace.space.counts import PRUNED, Counts
 from lexspace.space.forms import Forms
-from lexspace.space.lookup import PLAIN_WORD, Entry, Match, match_names
+from lexspace.space.lookup import PLAIN_WORD, Entry, Match, fold, match_names
 from lexspace.space.lookup import folded as folded_column
 from lexspace.space.neighbours import nearest
 from lexspace.space.phrases import ESTABLISHED, SEVERAL_TOKENS, added_rows, with_phrases
@@ -137,6 +137,8 @@ class CountSpace(Space):
         return message + (" `lines` shows its sentences." if self.has_sentences else "")
 
     def unknown(self, name: str) -> UnknownWordError:
+        if self.text and fold(name) in self.text.types.contractions["written"]:
+            return UnknownWordError(f"the corpus takes {name!r} for several words. `lines` shows its sentences.")
         error = super().unknown(name)
         if self.facts.get("version") != 1 or (self.text and " " not in name):
             return error
@@ -209,7 +211,7 @@ class CountSpace(Space):
     def triples(self, recipe: Recipe | None = None, words: Sequence[str] | None = None) -> Iterator[pl.DataFrame]:
         """The raw counts as tables of word, context and count: of all contexts, unless the recipe names some."""
         counts = self.counts
-        chosen = counts.select(recipe.contexts) if recipe and recipe.contexts else np.ones(len(counts.relations), bool)
+        chosen = counts.select(recipe.contexts) if recipe and recipe.contexts else ~counts.verb_patterns
         if words is None:
             rows, phrases = np.arange(len(counts.vocabulary)), []
         else:

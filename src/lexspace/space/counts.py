@@ -81,6 +81,10 @@ class Counts:
     def families(self) -> Ints:
         return np.array([FAMILIES.index(relation.family) for relation in self.relations])
 
+    @cached_property
+    def verb_patterns(self) -> Bools:
+        return np.array([relation.is_verb_pattern for relation in self.relations])
+
     def select(self, contexts: str | None) -> Bools:
         return select(self.relations, self.defined, contexts)
 

@@ -14,7 +14,7 @@ from lexspace.space.weights import WEIGHTS
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-_EXEMPLIFYING = {"as_X", "like_X", "include_X"}  # "birds such as swans"
+_EXEMPLIFYING = {"such_as_X", "as_X", "like_X", "including_X", "include_X"}  # the last is format version 1's name
 _OWN_KINSHIP = 0.3  # beside its kin's unit length; chosen on the development lists
 _CELLS_AT_A_TIME = 1 << 17  # they fit the processor's cache
 

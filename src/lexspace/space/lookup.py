@@ -167,19 +167,23 @@ def _match(name: str, reading: _Reading, usual: str | None, are_counted: bool) -
     if not reading.entries:
         return None
     in_usual_class = [entry for entry in reading.entries if word_class(entry.pos) == usual]
-    best = _best(reading.spelling, _likely(in_usual_class or reading.entries))
+    best = _best(reading.spelling, _likely(reading.spelling, in_usual_class or reading.entries))
     is_approximate = reading.is_doubtful or not _same(best.spelling, reading.spelling)
     return Match(name, (best,), is_approximate, tuple(reading.everything) if are_counted else ())
 
 
-def _likely(entries: list[Entry]) -> list[Entry]:
+def _likely(typed: str, entries: list[Entry]) -> list[Entry]:
     """Content words, and among those the lemmas that are spelt as typed, if they have a real share of the tokens.
 
     So "like" is the verb, and "left" is itself, while "the" is the determiner, and "saw" is *see*.
     """
     least = REAL_SHARE * sum(entry.tokens for entry in entries)
+    if typed.islower():  # "us" is not the US
+        common = [entry for entry in entries if entry.pos != "PROPN" or entry.spelling.islower()]
+        entries = common if any(entry.tokens >= least for entry in common) else entries
     content = [entry for entry in entries if entry.has_contexts]
-    if not any(entry.tokens >= least for entry in content):
+    has_telling_capitals = not typed.islower() and any(entry.spelling == typed for entry in content)  # "WHO"
+    if not has_telling_capitals and not any(entry.tokens >= least for entry in content):
         content = [entry for entry in entries if entry.tokens >= least] or entries
     lemmas = [entry for entry in content if not entry.as_form]
     if any(entry.tokens >= least for entry in lemmas):
@@ -191,7 +195,7 @@ def _usual_class(readings: list[_Reading]) -> str | None:
     """The part of speech that most of the words have. A tagger's rare mistakes do not count as having it."""
     shares: defaultdict[str | None, list[float]] = defaultdict(list)
     for reading in readings:
-        entries = [entry for entry in _likely(reading.entries) if entry.pos]
+        entries = [entry for entry in _likely(reading.spelling, reading.entries) if entry.pos]
         entries = [entry for entry in entries if _same(entry.spelling, reading.spelling)] or entries
         total = sum(entry.tokens for entry in entries) or 1
         for name in {word_class(entry.pos) for entry in entries}:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexspace.arrays import Ints, offsets
-from lexspace.corpus.tags import UPOS, word_class
+from lexspace.corpus.tags import PROPN, UPOS, word_class
 from lexspace.space.cells import Cells
 from lexspace.space.counts import AddedRows, Counts
 from lexspace.space.lookup import REAL_SHARE, Entry, Match, fold
@@ -23,6 +23,7 @@ from lexspace.space.vocabulary import Vocabulary
 NO_ROW = -1
 ESTABLISHED = 50
 """A word of several tokens that occurs so often is no slip of the parser's, and its spelling simply means it."""
+_NEARLY_ALL = 0.85
 
 SEVERAL_TOKENS = r"\S\W+\S|\w[^\w\s]|\w_\w|[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]{2}"
 """A space or punctuation after a word, or two letters of a script that is written without spaces."""
@@ -65,7 +66,7 @@ def with_phrases(
         pos = name.pos if name.is_sure else None
         if not len(selection) or _is_real_word(matches[at], heads):
             continue
-        if word := _usual_word(readings, heads, pos):
+        if word := _usual_word(readings, heads, name.text, pos):
             matches[at] = Match(names[at], (word,), word.spelling != name.text, readings=(word,))
             continue
         if (key := (fold(name.text), pos)) not in entries:
@@ -97,7 +98,10 @@ def _may_be_phrase(name: str, match: Match | None) -> bool:
     typed = read_suffix(name)
     if len(name) > LONGEST_PHRASE or not re.search(SEVERAL_TOKENS, typed.text):
         return False
-    return match is None or not (typed.pos or (match.entries[0].frequency >= ESTABLISHED and not match.approximate))
+    if match is None or match.approximate:
+        return True
+    entry = match.entries[0]
+    return entry.pos != typed.pos and entry.frequency < ESTABLISHED
 
 
 def _heads(text: StoredText, vocabulary: Vocabulary, selections: Sequence[Selection]) -> list[_Heads]:
@@ -121,21 +125,25 @@ def _is_real_word(match: Match | None, heads: _Heads) -> bool:
     return bool(match.entries[0].frequency >= 2 * REAL_SHARE * np.count_nonzero(~heads.is_inside_word))
 
 
-def _usual_word(readings: Readings, heads: _Heads, pos: str | None) -> Entry | None:
+def _usual_word(readings: Readings, heads: _Heads, typed: str, pos: str | None) -> Entry | None:
     """The word that most occurrences are, as "gave up" is *give up*. Those inside longer names have no say."""
     words, counts = np.unique(heads.words[heads.is_whole_word], return_counts=True)
-    if not len(words) or 2 * counts.max() <= np.count_nonzero(~heads.is_inside_word):
+    if not len(words):
         return None
     entry = readings.entry(int(words[counts.argmax()]))
-    return entry if pos in (None, entry.pos, word_class(entry.pos)) else None
+    share = counts.max() / np.count_nonzero(~heads.is_inside_word)
+    if entry.pos == "PROPN" and typed.islower():  # "new york" is the name, but "civil war" is not
+        return entry if share > _NEARLY_ALL and pos in (None, "PROPN") else None
+    return entry if share > 0.5 and pos in (None, entry.pos, word_class(entry.pos)) else None
 
 
 def _entry(vocabulary: Vocabulary, spelling: str, selection: Selection, heads: _Heads, pos: str | None) -> Entry | None:
     """Only heads of one class share their totals: that of `pos`, or else the commonest."""
     runs = np.flatnonzero(heads.tokens != NO_HEAD)
     if pos:
-        wanted = [at for at, name in enumerate(UPOS) if pos in (name, word_class(name))]
-        runs = runs[np.isin(vocabulary.pos[heads.words[runs]], wanted)]
+        own_pos = vocabulary.pos[heads.words[runs]]
+        has_pos = own_pos == UPOS.index(pos)
+        runs = runs[has_pos if has_pos.any() or pos != "NOUN" else own_pos == PROPN]
     if not len(runs):
         return None
     frequency = len(runs) if pos else len(selection)

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from lexspace.arrays import largest
+from lexspace.contexts.headwords import reflexive_spellings
 from lexspace.notes import note
 from lexspace.space.counts import Counts
 from lexspace.space.forms import Forms
@@ -78,8 +79,17 @@ class Readings:
                 word, count = int(self._forms.words[row]), int(self._forms.counts[row])
                 if count and word not in entries:
                     entries[word] = self.entry(word)._replace(as_form=count)
+        if self._forms and not entries:  # a verb that is only ever reflexive
+            for word in (word for cited in reflexive_spellings(folded) for word in self.vocabulary.folding_to(cited)):
+                entry = self.entry(word)
+                entries[word] = entry._replace(as_form=int(entry.frequency))
         if self._tokens is None:
             return list(entries.values())
         attested = [entry for entry in entries.values() if entry.frequency]  # a subcorpus lacks some
         least = _SLIP_SHARE * sum(entry.tokens for entry in attested)
-        return [entry._replace(is_slip=entry.tokens < least) for entry in attested]
+        return [entry._replace(is_slip=entry.tokens * _benefit_of_doubt(entry) < least) for entry in attested]
+
+
+def _benefit_of_doubt(entry: Entry) -> int:
+    """An acronym such as IT may be far rarer than the function word of its letters."""
+    return 10 if len(entry.spelling) > 1 and entry.spelling.isupper() else 1

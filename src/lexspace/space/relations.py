@@ -49,13 +49,22 @@ class Relation:
         return "{}" in self.template
 
     @property
+    def is_verb_pattern(self) -> bool:
+        """If so, it leads from a verb to itself, and tells of a construction and not of a collocate."""
+        return list(self.labels) == ["pattern"]
+
+    @property
     def selectors(self) -> set[str]:
         """The names by which `--contexts` chooses it, in lower case."""
-        return {name.lower() for name in (self.name, self.context, self.family, *self.presets)}
+        wider = () if self.is_verb_pattern else (self.family, *self.presets)
+        return {name.lower() for name in (self.name, self.context, *wider)}
 
     def marked(self, marker: str) -> "Relation":
         """The relation for one preposition or label."""
-        name, heading = self.name.replace("{}", marker.replace(" ", "_")), self.heading.replace("{}", marker)
+        name, heading = (
+            self.name.replace("{}", marker.replace(" + ", "+").replace(" ", "_")),
+            self.heading.replace("{}", marker),
+        )
         # A space has thousands, and `replace` would take a tenth of the time that a question does.
         return Relation(name, heading, self.context, self.presets, self.family, self.labels, self.hidden, self.template)
 

@@ -125,6 +125,7 @@ def arcs_from(
         arcs, runs = arcs.where(ranges(firsts, stops)), np.repeat(runs, stops - firsts)
         beyond_start = arcs.ends - selection.starts[runs]
         leads_out = (beyond_start < 0) | (beyond_start >= selection.lengths[runs])
+        leads_out |= arcs.ends == arcs.targets  # a verb's pattern
         yield runs[leads_out], arcs.where(leads_out)
 
 

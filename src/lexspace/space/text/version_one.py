@@ -29,7 +29,7 @@ _SAME_FOR_ALL: dict[str, tuple[Any, Any]] = {
     "written": (None, pl.String),
     "gap": (None, pl.String),
     "width": (1, pl.Int16),
-    "is_respelt": (False, pl.Boolean),
+    "respelt": (None, pl.String),
 }
 
 

@@ -22,8 +22,16 @@ class Filters:
         text = space.counted("a subcorpus").kept_text("a subcorpus")
         values = {key: column.drop_nulls().unique().sort() for key, column in text.documents.metadata.items()}
         telling = sorted((key for key in values if len(values[key]) > 1), key=lambda key: key == "file")
+        keys = [key.lower() for key in telling]
+        from_dates = ["year"] if "date" in keys and "year" not in keys else []
         few = [key for key in telling if len(values[key]) <= _MOST_VALUES]
         conditions = [f"{key}={value}" for key in few for value in values[key]]
         attributes = TOKEN_KEYS if text.files.has_trees else ["word"]
-        usual = [key for key in telling if key.lower() == "year"] + [key for key in few if key != "file"]
-        return cls(conditions[:_MOST_OFFERED], list(dict.fromkeys([*attributes, *telling])), next(iter(usual), "word"))
+        usual = [key for key in [*telling, *from_dates] if key.lower() == "year"] + [
+            key for key in few if key != "file"
+        ]
+        return cls(
+            conditions[:_MOST_OFFERED],
+            list(dict.fromkeys([*attributes, *telling, *from_dates])),
+            next(iter(usual), "word"),
+        )

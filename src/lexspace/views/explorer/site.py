@@ -118,7 +118,7 @@ class Site:
             Span(word, link=link(view, **{"word": query.word, field: word})) for word in self.space.suggest(typed, 10)
         ]
         advice: Block = Facts([("", say.listed(near))], "Did you mean") if near else Note(_ADVICE)
-        return Page(typed, f"is not in this {'subcorpus' if query.where else 'space'}.", [advice])
+        return Page(typed, "is not in this space.", [advice])
 
     def _home(self, query: Query) -> Page:
         page = page_of(self.space.info())

@@ -65,8 +65,26 @@ def sketch(result: "Sketch") -> Page:
     facts = [say.part_of_speech(result.pos)]
     if result.frequency is not None:
         facts += [say.counted(result.frequency, "occurrence"), f"{say.fixed(result.per_million, 2)} per million"]
-    blocks: list[Block] = [*say.reading_notes(result, "sketch"), Cards(tables) if tables else say.TOO_RARE]
+    blocks: list[Block] = [*say.reading_notes(result, "sketch")]
+    if result.patterns.height:
+        blocks.append(_patterns(result, word))
+    blocks.append(Cards(tables) if tables else say.TOO_RARE)
     return Page(shown, say.summary(*facts, *result.where), blocks)
+
+
+def _patterns(result: "Sketch", word: str) -> TableBlock:
+    is_quoted = result.patterns["example"].count() > 0
+    columns = [Column("pattern"), *say.numbers("count", "share"), Column("example", "quote")][: 3 + is_quoted]
+    rows: list[list[Text]] = [
+        [
+            Span(row["pattern"], link=link("lines", word=word, relation=row["relation"])),
+            say.amount(row["count"]),
+            Span(f"{row['share']:.1%}", bar=row["share"]),
+            say.marked(row["example"]),
+        ]
+        for row in result.patterns.iter_rows(named=True)
+    ]
+    return TableBlock("verb patterns", columns, [row[: len(columns)] for row in rows])
 
 
 def _collocate(word: str, row: dict[str, Any], best: float, is_quoted: bool) -> list[Text]:
