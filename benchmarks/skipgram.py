@@ -24,10 +24,10 @@ def write_lemmas(files, path):
             sentences.select("c2").write_csv(out, include_header=False, quote_style="never")
 
 
-def train(lemmas, epochs):
+def train(lemmas, epochs, window=2):
     """The vectors, the wall time of the epochs alone, and the CPU time of all."""
     cpu = time.process_time()
-    model = Word2Vec(vector_size=300, window=2, min_count=3, sg=1, workers=os.cpu_count())
+    model = Word2Vec(vector_size=300, window=window, min_count=3, sg=1, workers=os.cpu_count())
     model.build_vocab(corpus_file=str(lemmas))
     start = time.perf_counter()
     model.train(corpus_file=str(lemmas), total_words=model.corpus_total_words, epochs=epochs)

@@ -187,7 +187,7 @@ def test_annotated_tables_are_counted_as_given(tmp_path, name):
 def test_tagged_words(tmp_path, mark, case):
     (tmp_path / "a.txt").write_text(case("The_DT otter_NN eats_VBZ ._. It_PRP sleeps_VBZ ._.\n".replace("_", mark)))
     space = lexspace.build(tmp_path / "a.txt", tmp_path / "space", contexts="window")
-    assert (space.info().sentences, lexspace.lines(space, "otter").pos) == (2, "NOUN")
+    assert (space.info().sentences, lexspace.sketch(space, "otter").pos) == (2, "NOUN")
 
 
 @needs("en_core_web_sm")

@@ -14,9 +14,10 @@ from lexspace.inputs.entities.matrix import LEAST_ENTITIES
 from lexspace.inputs.tables.reading import read_table
 from lexspace.inputs.tables.spellings import same_name
 from lexspace.notes import note
-from lexspace.space.recipe import Recipe
+from lexspace.space.recipe import Recipe, choose_recipe
 from lexspace.space.vectors import Vectors
 
+_TOPIC_SHARE = 0.5  # chosen on Countries, with other seeds than the benchmark's
 _ROTATED_ROWS = 3000
 _HASHED_COLUMNS = 2048
 
@@ -40,8 +41,16 @@ class Matched:
         return [first.setdefault(self.found.matches[place].entries, place) for place in self.places]
 
 
-def match_entities(source: Any, layout: TableLayout, aliases: Any, recipe: Recipe) -> Matched:
+def match_entities(
+    source: Any,
+    layout: TableLayout,
+    aliases: Any,
+    recipe: str | Recipe | None,
+    contexts: str | None,
+    weight: str | None,
+) -> Matched:
     space, names = load(source), layout.names
+    recipe = choose_recipe(recipe, contexts, weight, topic=_TOPIC_SHARE if space.has_sentences else 0)
     space.repeat_notes()
     if not space.has_names:
         if len(space) != len(names):

@@ -6,13 +6,18 @@ from typing import Annotated
 from typer import Argument, Option
 
 import lexspace
-from lexspace.cli.options import Contexts, Csv, Json, Query, Recipe, Report, Space, Weight, Where, Word
+from lexspace.cli.options import Contexts, Csv, Json, Query, Recipe, Report, Space, Weight, Where
 from lexspace.cli.output import Output
 
 
 def similar(
     space: Space,
-    word: Word,
+    words: Annotated[
+        list[str], Argument(metavar="WORD…", help="A word or a phrase, or several of one class. run/VERB is the verb.")
+    ],
+    minus: Annotated[
+        list[str] | None, Option(metavar="WORD", help="A word to take away, for an analogy. Repeatable.")
+    ] = None,
     top: Annotated[int, Option("--top", "-n", metavar="N", help="How many neighbours.")] = 10,
     recipe: Recipe = None,
     contexts: Contexts = None,
@@ -21,9 +26,12 @@ def similar(
     csv: Csv = None,
     report: Report = None,
 ) -> None:
-    """List the nearest words, with the contexts that they share."""
+    """List the nearest words, with the contexts that they share; more of a class; or an analogy."""
     output = Output(as_json, csv, report, [space, contexts])
-    output.show(lexspace.load(space).most_similar(word, top, recipe=recipe, contexts=contexts, weight=weight))
+    if {"+", "-"} & set(words):  # a sum without quotes
+        words = [" ".join(words)]
+    opened = lexspace.load(space)
+    output.show(opened.most_similar(words, top, negative=minus, recipe=recipe, contexts=contexts, weight=weight))
 
 
 def sketch(

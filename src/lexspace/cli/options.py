@@ -11,9 +11,8 @@ Space = Annotated[
         metavar="SPACE", help="A built space, a file of vectors or triples, a matrix, spacy:NAME, hf:NAME or starter."
     ),
 ]
-Word = Annotated[str, Argument(metavar="WORD", help="A word or a phrase. run/VERB chooses a part of speech.")]
 
-Recipe = Annotated[str | None, Option(metavar="NAME", help="How counts become vectors: default or paper.")]
+Recipe = Annotated[str | None, Option(metavar="NAME", help="How counts become vectors: default, topic or paper.")]
 Contexts = Annotated[
     str | None, Option(metavar="LIST", help="Presets, contexts or relations to use, such as VI,II or window.")
 ]

@@ -26,6 +26,7 @@ MOST_WORDS = 500_000
 MOST_CLUSTERS = 5000
 _MOST_BLENDED = 10_000  # past this, the reduced vectors alone are nearly as good, and several times as quick
 _NAMED_BY = 3
+_TOPIC_SHARE = 0.15  # chosen on the development lists
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +94,7 @@ def cluster(
     top, pos
         In place of a list: so many of the commonest words, of this part of speech. By default, nouns.
     recipe, contexts, weight
-        How counts become vectors, as in `Space.most_similar`.
+        How counts become vectors, as in `Space.most_similar`. The default recipe also draws a little on topic vectors.
     seed
         The same seed gives the same classes.
     features
@@ -113,7 +114,8 @@ def cluster(
     space = load(space)
     space.repeat_notes()
     listed, keys = _listed(space, words, top, pos)
-    chosen = choose_recipe(recipe or space.clustering_recipe, contexts, weight)
+    topic = _TOPIC_SHARE if space.has_sentences else 0
+    chosen = choose_recipe(recipe or space.clustering_recipe, contexts, weight, topic=topic)
     found = _vectors(space, keys, chosen)
     if keys is not listed.words:
         found = found.renamed(dict(zip(keys, listed.words, strict=True)))

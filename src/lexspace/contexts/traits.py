@@ -103,7 +103,7 @@ def _type_traits(types: pl.DataFrame) -> Ints:
     table = types.select(
         lemma.replace_strict(_LEMMA_BITS, default=0, return_dtype=pl.UInt32),
         pl.col("tag").replace_strict(_TAG_BITS, default=0, return_dtype=pl.UInt32),
-        pl.col("feats").replace_strict(_feature_bits(types["feats"].unique()), return_dtype=pl.UInt32),
+        pl.col("feats").replace_strict(_feature_bits(types["feats"].unique()), default=0, return_dtype=pl.UInt32),
         # With Penn tags, "be" is a copula whatever its universal tag. French "ne" also means "only".
         is_be=(lemma == "be") & pl.col("tag").str.starts_with("VB"),
         is_ne=lemma == "ne",

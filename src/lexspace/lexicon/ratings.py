@@ -1,12 +1,12 @@
 """`evaluate`: how well a space's similarities agree with human ratings."""
 
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from lexspace.arrays import unit_rows
 from lexspace.errors import LexspaceError, examples
 from lexspace.formats.loading import load
 from lexspace.inputs.files import PathLike
@@ -16,6 +16,7 @@ from lexspace.results import Result
 from lexspace.space.base import Space
 from lexspace.space.lookup import Match, approximations
 from lexspace.space.recipe import Recipe, choose_recipe
+from lexspace.space.similarities import pair_similarities
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,22 +72,26 @@ def evaluate(
     """
     space, table = load(space), read_pairs(pairs)
     space.repeat_notes()
+    chosen = choose_recipe(recipe, contexts, weight)
     given = table.select("word1", "word2").rows()
     names = [name for pair in given for name in pair]
-    matches = [match for pair in given for match in space.lookup(pair)]  # each pair settles its own part of speech
-    keys = list(map(_key, names, matches))
-    found = space.vectors(list(dict.fromkeys(keys)), choose_recipe(recipe, contexts, weight)).compact()
-    row_of = {key: row for row, key in enumerate(found.names)}
-    missing = list(dict.fromkeys(name for name, key in zip(names, keys, strict=True) if key not in row_of))
-    rows = np.array([row_of.get(key, -1) for key in keys]).reshape(-1, 2)
-    covered = np.flatnonzero(rows.min(axis=1) >= 0)
+    # Each pair settles its own part of speech.
+    matches = [match for pair in given for match in space.lookup_for(pair, chosen)]
+    distinct = {_identity(match): match for match in matches if match}
+    space.note_doubts(list(distinct.values()))
+    place_of = {identity: at for at, identity in enumerate(distinct)}
+    places = np.array([place_of[_identity(match)] if match else -1 for match in matches]).reshape(-1, 2)
+
+    is_found = places.min(axis=1) >= 0
+    similarities = np.full(table.height, np.nan)
+    similarities[is_found], is_lacking = pair_similarities(space, list(distinct.values()), places[is_found], chosen)
+    is_missing = np.append(is_lacking, True)[places.ravel()]
+    missing = list(dict.fromkeys(compress(names, is_missing)))
+    covered = np.flatnonzero(~np.isnan(similarities))
     if len(covered) < 3:
         lacking = f" These have none: {examples(missing)}." if missing else ""
         raise LexspaceError(f"a correlation needs three pairs whose words have vectors, not {len(covered)}.{lacking}")
 
-    unit = unit_rows(found.matrix)
-    similarities = np.full(table.height, np.nan)
-    similarities[covered] = (unit[rows[covered, 0]] * unit[rows[covered, 1]]).sum(axis=1)
     table = table.with_columns(similarity=pl.Series(similarities, nan_to_null=True))
     spearman = table.drop_nulls().select(pl.corr("rating", "similarity", method="spearman")).item()
     if not np.isfinite(spearman):
@@ -95,7 +100,5 @@ def evaluate(
     return Evaluation(spearman, len(covered) / table.height, missing, table, approximate)
 
 
-def _key(name: str, match: Match | None) -> str:
-    """A name that finds the same word in any list."""
-    entry = match and match.entries[0]
-    return f"{entry.spelling}/{entry.pos}" if entry and entry.pos else name
+def _identity(match: Match) -> tuple[object, ...]:
+    return tuple((entry.row, entry.spelling, entry.pos) for entry in match.entries)

@@ -45,6 +45,8 @@ def check_output_file(output: PathLike, inputs: Iterable[object] = ()) -> None:
         raise LexspaceError(f"{output} is a folder. Name a file to write.")
     if Path(output).exists() and not Path(output).is_file():
         raise LexspaceError(f"{output} is a pipe or a device. Name a file to write.")
+    if in_the_way := next(filter(Path.is_file, Path(output).parents), None):
+        raise LexspaceError(f"cannot write {output}: {in_the_way} is a file, not a folder.")
 
 
 @contextmanager

@@ -126,7 +126,7 @@ def _of_entry(space: CountSpace, match: Match) -> Found:
     entry = match.entries[0]
     if entry.occurrences:
         return Found.whole(entry.occurrences.selection, match)
-    selection, is_split = as_words(space, places_of(space.kept_text("a query"), entry.row))
+    selection, is_split = as_words(space, places_of(space.kept_text("a query"), [entry.row]))
     return Found(selection, is_split, match)
 
 

@@ -1,7 +1,7 @@
 """The results that a space gives by itself."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import polars as pl
@@ -19,6 +19,12 @@ class Neighbours(Result):
         word, similarity; for named contexts also `shared`, the contexts that add most to the similarity.
     readings
         typed, word, pos, count and chosen: the words that the tokens of the typed spelling belong to.
+    words, minus
+        The words that were added, and those that were taken away. `word` has them all in one text.
+    by_topic
+        If so, `shared` lists the words that stand near both.
+    defining
+        For several words: context, and words (those that have it), of the contexts that they most have in common.
     """
 
     main_table = "neighbours"
@@ -28,6 +34,10 @@ class Neighbours(Result):
     neighbours: pl.DataFrame
     approximate: dict[str, str]
     readings: pl.DataFrame
+    words: list[str] = field(default_factory=list)
+    minus: list[str] = field(default_factory=list)
+    by_topic: bool = False
+    defining: pl.DataFrame | None = None
 
     def __iter__(self) -> Iterator[tuple[str, float]]:
         return self.neighbours.select("word", "similarity").iter_rows()

@@ -10,12 +10,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
-from lexspace.arrays import Floats, Ints, Matrix
+from lexspace.arrays import Floats, Ints, Matrix, unit_rows
 from lexspace.errors import LexspaceError, UnknownWordError, check_at_least
 from lexspace.notes import note, record_input, with_notes
 from lexspace.space.answers import Info, Neighbours
 from lexspace.space.lookup import HAS_LETTER, Match, approximations, fold, readings_table
 from lexspace.space.recipe import Recipe, choose_recipe
+from lexspace.space.seeds import MOST_SEEDS, Seeds, Terms, defining_contexts, read_terms, sum_of_vectors, write_sum
+from lexspace.space.similarities import all_similarities
 from lexspace.space.suffixes import read_suffix
 from lexspace.space.suggestions import MOST_CANDIDATES, Speller
 from lexspace.space.vectors import Vectors
@@ -23,6 +25,7 @@ from lexspace.space.vectors import Vectors
 if TYPE_CHECKING:
     from lexspace.inputs.word_lists import WordList
     from lexspace.space.counted import CountSpace
+    from lexspace.space.imported import ImportedSpace
 
 
 class Space(ABC):
@@ -106,9 +109,11 @@ class Space(ABC):
     @with_notes
     def most_similar(
         self,
-        word: str,
+        word: Terms | None = None,
         topn: int = 10,
         *,
+        positive: Terms | None = None,
+        negative: Terms | None = None,
         recipe: str | Recipe | None = None,
         contexts: str | None = None,
         weight: str | None = None,
@@ -118,11 +123,14 @@ class Space(ABC):
         Parameters
         ----------
         word
-            A word in any of its forms, or a phrase. `run/VERB` chooses a part of speech.
+            A word in any of its forms, or a phrase; `run/VERB` chooses a part of speech. Several words, for more of
+            their class. A sum such as `"king - man + woman"`. Or a dense vector.
         topn
             How many neighbours.
+        positive, negative
+            As in gensim: words or dense vectors to add, and to take away.
         recipe
-            How counts become vectors: `"default"`, `"paper"` or a `Recipe`.
+            How counts become vectors: `"default"` for like words, `"topic"` for related ones, `"paper"` or a `Recipe`.
         contexts, weight
             These replace the recipe's.
 
@@ -132,14 +140,104 @@ class Space(ABC):
 
         Examples
         --------
-        >>> [word for word, similarity in lexspace.load("starter").most_similar("violin", 2)]
+        >>> starter = lexspace.load("starter")
+        >>> [word for word, similarity in starter.most_similar("violin", 2)]
         ['cello', 'piano']
+        >>> starter.most_similar(positive=["king", "woman"], negative=["man"])[0][0]
+        'queen'
         """
+        if not isinstance(topn, int | np.integer):
+            raise LexspaceError("the second argument is the number of neighbours. Name the others: negative=[…].")
         check_at_least(1, topn, "the number of neighbours")
         self.repeat_notes()
-        match = self.find(word)
-        table = self._neighbours(match, topn, choose_recipe(recipe, contexts, weight))
-        return Neighbours(word, match.entries[0].pos, table, approximations([match]), readings_table([match]))
+        chosen = choose_recipe(recipe, contexts, weight)
+        added, taken = read_terms([word, positive], negative, lambda text: self._is_one_name(text, chosen))
+        if not all(isinstance(term, str) for term in added + taken):
+            return self._near_vectors(added, taken, topn, chosen)
+
+        matches = self._find_all(added + taken, chosen)
+        table = self._neighbours(Seeds(matches, np.repeat([1.0, -1.0], [len(added), len(taken)])), topn, chosen)
+        is_class = len(added) > 1 and not taken
+        return Neighbours(
+            word=write_sum(added, taken),
+            pos=matches[0].entries[0].pos,
+            neighbours=table,
+            approximate=approximations(matches),
+            readings=readings_table(matches),
+            words=added,
+            minus=taken,
+            by_topic=self.has_counts and chosen.topic == 1,
+            defining=defining_contexts(self.vectors_of(matches, chosen, dense=False)) if is_class else None,
+        )
+
+    def similar_by_vector(self, vector: Any, topn: int = 10, *, recipe: str | Recipe | None = None) -> Neighbours:
+        """The words whose dense vectors are nearest to this one.
+
+        Parameters
+        ----------
+        vector
+            As long as `space[word]`, or as the dense vectors of `recipe`.
+        topn, recipe
+            As in `most_similar`.
+
+        Returns
+        -------
+        Neighbours
+
+        Examples
+        --------
+        >>> own = lexspace.Space.from_arrays(["a", "b", "c"], [[1, 0], [1, 0.1], [0, 1]])
+        >>> own.similar_by_vector([0.1, 1], 1)[0][0]
+        'c'
+        """
+        return self.most_similar(np.asarray(vector), topn, recipe=recipe)
+
+    def similarity(self, word: str, other: str, *, recipe: str | Recipe | None = None) -> float:
+        """The cosine of two words, as `most_similar` and `evaluate` give it.
+
+        Parameters
+        ----------
+        word, other
+            They are read together, in one part of speech if they can be. Words of two parts of speech share no
+            contexts, and get the cosine of their dense vectors.
+        recipe
+            As in `most_similar`.
+
+        Returns
+        -------
+        float
+
+        Examples
+        --------
+        >>> starter = lexspace.load("starter")
+        >>> starter.similarity("violin", "cello") > starter.similarity("violin", "cabbage")
+        True
+        """
+        return float(self._similarities([word, other], choose_recipe(recipe))[0, 1])
+
+    def doesnt_match(self, words: Iterable[str], *, recipe: str | Recipe | None = None) -> str:
+        """The word that is least like the others.
+
+        Parameters
+        ----------
+        words
+            At least three. One that has no vector is an error, where gensim passes over it.
+        recipe
+            As in `most_similar`.
+
+        Returns
+        -------
+        str
+
+        Examples
+        --------
+        >>> lexspace.load("starter").doesnt_match(["violin", "cabbage", "flute", "drum"])
+        'cabbage'
+        """
+        words = [words] if isinstance(words, str) else list(words)
+        if not 3 <= len(words) <= MOST_SEEDS:
+            raise LexspaceError(f"an odd one out needs a list of 3 to {MOST_SEEDS:,} words, not {len(words):,}.")
+        return words[self._similarities(words, choose_recipe(recipe)).sum(axis=1).argmin()]
 
     def vectors(
         self, names: str | Iterable[str], recipe: str | Recipe | None = None, *, dense: bool = False
@@ -151,7 +249,7 @@ class Space(ABC):
         names
             A word, or several. A list is read as a whole, in the part of speech that most of it has.
         recipe
-            How counts become vectors: `"default"`, `"paper"` or a `Recipe`.
+            How counts become vectors: `"default"`, `"topic"`, `"paper"` or a `Recipe`.
         dense
             Whether to reduce sparse vectors to dense ones, as `space[word]` does.
 
@@ -166,9 +264,10 @@ class Space(ABC):
         (['cat', 'dog'], ['qwerty'])
         """
         names = [names] if isinstance(names, str) else list(names)
-        matches = [match for match in self.lookup(names) if match]
+        chosen = choose_recipe(recipe)
+        matches = [match for match in self.lookup_for(names, chosen) if match]
         self.note_doubts(matches)
-        found = self.vectors_of(matches, choose_recipe(recipe), dense)
+        found = self.vectors_of(matches, chosen, dense)
         have = set(found.names)
         return replace(found, missing=[name for name in names if name not in have])
 
@@ -202,6 +301,10 @@ class Space(ABC):
     @abstractmethod
     def lookup(self, names: Sequence[str]) -> list[Match | None]:
         """What each name of a list means here."""
+
+    def lookup_for(self, names: Sequence[str], recipe: Recipe) -> list[Match | None]:
+        """`lookup`, of all that may have a vector under a recipe."""
+        return self.lookup(names)
 
     @abstractmethod
     def vectors_of(self, matches: Sequence[Match], recipe: Recipe, dense: bool) -> Vectors:
@@ -264,6 +367,37 @@ class Space(ABC):
         for path in self.files:
             record_input(path)
 
+    def _find_all(self, names: list[str], recipe: Recipe) -> list[Match]:
+        """`find`, for a list that is read as a whole."""
+        matches = [match or self.find(name) for name, match in zip(names, self.lookup_for(names, recipe), strict=True)]
+        self.note_doubts(matches)
+        return matches
+
+    def _is_one_name(self, text: str, recipe: Recipe) -> bool:
+        match = self.lookup_for([text], recipe)[0]
+        return match is not None and len(match.entries) == 1 and match.entries[0].row >= 0
+
+    def _similarities(self, names: list[str], recipe: Recipe) -> Floats:
+        matches = self._find_all(names, recipe)
+        table = all_similarities(self, matches, recipe)
+        if np.isnan(table).any():
+            raise UnknownWordError(f"{names[np.isnan(table.diagonal()).argmax()]!r} has no vector in {self.name}.")
+        return table
+
+    def _near_vectors(self, added: list[Any], taken: list[Any], most: int, recipe: Recipe) -> Neighbours:
+        """As in gensim, a word counts at unit length, and a vector as it is."""
+        dense = self._as_dense(recipe)
+        words = [term for term in added + taken if isinstance(term, str)]
+        matches = self._find_all(words, recipe)
+        found = self.vectors_of(matches, recipe, dense=True) if matches else None
+        if found and found.missing:
+            raise UnknownWordError(f"{found.missing[0]!r} has no vector in {self.name}.")
+        vector_of = dict(zip(words, unit_rows(found.matrix), strict=True)) if found else {}
+        total = sum_of_vectors(added, taken, vector_of, dense.info().contexts)
+        excluded = [entry for match in matches for entry in dense.namesakes(fold(match.key))]
+        table = dense.nearest(total, most, excluded)
+        return Neighbours("a vector", None, table, approximations(matches), readings_table(matches))
+
     @cached_property
     def _speller(self) -> Speller:
         return Speller(self._spellings_to_suggest())
@@ -284,4 +418,8 @@ class Space(ABC):
         """Distinct spellings whose folded form begins so, the commonest first."""
 
     @abstractmethod
-    def _neighbours(self, match: Match, most: int, recipe: Recipe) -> pl.DataFrame: ...
+    def _neighbours(self, seeds: Seeds, most: int, recipe: Recipe) -> pl.DataFrame: ...
+
+    @abstractmethod
+    def _as_dense(self, recipe: Recipe) -> "ImportedSpace":
+        """All its words' dense vectors, to be searched."""

@@ -13,23 +13,29 @@ from lexspace.arrays import Bools, Ints, Matrix, in_batches, largest
 from lexspace.corpus.tags import read_parts_of_speech
 from lexspace.errors import LexspaceError, UnknownWordError
 from lexspace.inputs.files import PathLike
+from lexspace.notes import note
 from lexspace.space.answers import Info
 from lexspace.space.base import Space
 from lexspace.space.cache import Cache
 from lexspace.space.counts import PRUNED, Counts
+from lexspace.space.dense import DenseVectors
 from lexspace.space.forms import Forms
+from lexspace.space.imported import ImportedSpace
 from lexspace.space.lookup import PLAIN_WORD, Entry, Match, fold, match_names
 from lexspace.space.lookup import folded as folded_column
-from lexspace.space.neighbours import nearest
+from lexspace.space.neighbours import nearest, nearest_by_topic
 from lexspace.space.phrases import ESTABLISHED, SEVERAL_TOKENS, added_rows, with_phrases
 from lexspace.space.readings import Readings
-from lexspace.space.recipe import Recipe
+from lexspace.space.recipe import RECIPES, Recipe
+from lexspace.space.seeds import Seeds
 from lexspace.space.storage import Store
 from lexspace.space.suggestions import MOST_CANDIDATES
 from lexspace.space.text.parts import Arcs
 from lexspace.space.text.selection import arcs_from, in_corpus_order
 from lexspace.space.text.stored import StoredText, TextFiles
 from lexspace.space.text.version_one import VersionOneFiles
+from lexspace.space.topics.company import Collocates, Windows
+from lexspace.space.topics.topics import Topics
 from lexspace.space.vectoriser import Vectoriser
 from lexspace.space.vectors import Vectors
 
@@ -106,6 +112,10 @@ class CountSpace(Space):
 
     def lookup(self, names: Sequence[str]) -> list[Match | None]:
         return [match if match and match.entries[0].has_contexts else None for match in self.lookup_tokens(names)]
+
+    def lookup_for(self, names: Sequence[str], recipe: Recipe) -> list[Match | None]:
+        """Any token has words near it."""
+        return self.lookup_tokens(names) if recipe.topic == 1 and self.text else self.lookup(names)
 
     def lookup_tokens(self, names: Sequence[str]) -> list[Match | None]:
         """Like `lookup`, but also for words that have no contexts, such as "the"."""
@@ -188,22 +198,35 @@ class CountSpace(Space):
     def vectoriser(self, recipe: Recipe | None, counts: Counts | None = None) -> Vectoriser:
         return Vectoriser(counts or self.counts, recipe or Recipe(), self._cache)
 
+    def topics(self, recipe: Recipe = RECIPES["topic"]) -> Topics:
+        if self.text is None and recipe.topic:
+            note(f"{self.name} keeps no sentences, so its topics come from collocates, not from the words nearby.")
+        return self._topics(recipe)
+
     def vectors_of(self, matches: Sequence[Match], recipe: Recipe, dense: bool) -> Vectors:
+        if recipe.topic == 1:
+            return self.topics(recipe).vectors(matches)
         counts, words = self.counts_of([match.entries[0] for match in matches])
-        has_vector, matrix, named = self.vectoriser(recipe, counts).vectors(words, dense)
-        return Vectors(
+        vectoriser = self.vectoriser(recipe, counts)
+        has_vector, matrix, named = vectoriser.first_order(words) if dense else vectoriser.vectors(words)
+        found = Vectors(
             matches=[match for match, has in zip(matches, has_vector, strict=True) if has],
             missing=[match.name for match, has in zip(matches, has_vector, strict=True) if not has],
-            matrix=matrix,
+            matrix=self._dense(vectoriser).of(words[has_vector], matrix) if dense else matrix,
             named=named,
             contexts=self.context_names,
             counts_in=lambda rows, columns: counts.counts_in(words[has_vector][rows], columns),
         )
+        return self.topics(recipe).blended(found, recipe.topic) if recipe.topic and not dense else found
 
     def all_vectors(self, recipe: Recipe | None = None, *, dense: bool = True) -> tuple[list[str], Matrix]:
-        vectoriser = self.vectoriser(recipe)
-        words, matrix = vectoriser.all_dense() if dense else vectoriser.all_named()
-        return self.counts.vocabulary.unique_keys(words), matrix
+        vocabulary = self.counts.vocabulary
+        if recipe and recipe.topic == 1:
+            words, matrix = self.topics(recipe).everything()
+        else:
+            vectoriser = self.vectoriser(recipe)
+            words, matrix = self._dense(vectoriser).everything() if dense else vectoriser.all_named()
+        return vocabulary.unique_keys(words), matrix
 
     def context_names(self, columns: Ints) -> list[str]:
         return self.counts.context_names(np.asarray(columns)).to_list()
@@ -272,9 +295,28 @@ class CountSpace(Space):
     def _spellings_to_suggest(self) -> pl.Series:
         return self.readings.commonest(MOST_CANDIDATES)[0]
 
-    def _neighbours(self, match: Match, most: int, recipe: Recipe) -> pl.DataFrame:
-        counts, word = self.counts_of(match.entries)
-        return nearest(self.vectoriser(recipe, counts), match, word, most)
+    def _neighbours(self, seeds: Seeds, most: int, recipe: Recipe) -> pl.DataFrame:
+        if recipe.topic == 1:
+            return nearest_by_topic(self.topics(recipe), seeds, most)
+        counts, words = self.counts_of(seeds.entries)
+        topics = self.topics(recipe) if recipe.topic else None
+        return nearest(self.vectoriser(recipe, counts), topics, seeds, words, most)
+
+    def _as_dense(self, recipe: Recipe) -> ImportedSpace:
+        if recipe not in self._searchable:
+            self._searchable[recipe] = ImportedSpace(*self.all_vectors(recipe), name=self.name)
+        return self._searchable[recipe]
+
+    @cached_property
+    def _searchable(self) -> dict[Recipe, ImportedSpace]:
+        return {}
+
+    def _topics(self, recipe: Recipe) -> Topics:
+        company = Windows(self.text, self.counts.vocabulary) if self.text else Collocates(self.counts)
+        return Topics(company, self.counts.vocabulary, recipe, self._cache)
+
+    def _dense(self, vectoriser: Vectoriser) -> DenseVectors:
+        return DenseVectors(vectoriser, self._topics(RECIPES["topic"]), self._cache)
 
     def _open_text(self) -> StoredText | None:
         if self.store is None or not self.facts["text"]:

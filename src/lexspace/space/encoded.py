@@ -16,6 +16,7 @@ from lexspace.space.base import Space
 from lexspace.space.imported import ImportedSpace
 from lexspace.space.lookup import Entry, Match, fold
 from lexspace.space.recipe import Recipe
+from lexspace.space.seeds import Seeds
 from lexspace.space.suffixes import read_suffixes
 from lexspace.space.vectors import Vectors
 from lexspace.strings import composed
@@ -74,12 +75,17 @@ class EncodedSpace(Space):
     def _commonest_beginning(self, folded: str, most: int) -> list[str]:
         return [word for word in self._words if fold(word).startswith(folded)][:most]
 
-    def _neighbours(self, match: Match, most: int, recipe: Recipe) -> pl.DataFrame:
-        vector = self._encoded([match.key])[0]
-        if not vector.any():
-            raise UnknownWordError(f"{match.name!r} has no vector in {self.name}.")
+    def _neighbours(self, seeds: Seeds, most: int, recipe: Recipe) -> pl.DataFrame:
+        found = self.vectors_of(seeds.matches, recipe, dense=True)
+        if found.missing:
+            raise UnknownWordError(f"{found.missing[0]!r} has no vector in {self.name}.")
+        vocabulary = self._as_dense(recipe)
+        own_keys = [entry for match in seeds.matches for entry in vocabulary.namesakes(fold(match.key))]
+        return vocabulary.nearest(seeds.direction(found.matrix), most, own_keys)
+
+    def _as_dense(self, recipe: Recipe) -> ImportedSpace:
         self._note_vocabulary()
-        return self._vocabulary.nearest(vector, most, self._vocabulary.namesakes(fold(match.key)))
+        return self._vocabulary
 
     @cached_property
     def _vocabulary(self) -> ImportedSpace:

@@ -18,6 +18,7 @@ from lexspace.space.lookup import Entry, Match, match_names
 from lexspace.space.matrices import RowStore, densified, has_values
 from lexspace.space.neighbours import SHARED_CONTEXTS
 from lexspace.space.recipe import Recipe
+from lexspace.space.seeds import Seeds
 from lexspace.space.vectors import Vectors
 from lexspace.strings import as_strings
 
@@ -125,11 +126,16 @@ class ImportedSpace(Space):
     def _commonest_beginning(self, folded: str, most: int) -> list[str]:
         return self._index.beginning_with(folded, most)
 
-    def _neighbours(self, match: Match, most: int, recipe: Recipe) -> pl.DataFrame:
-        vector = self._means([match])
-        if not has_values(vector)[0]:
-            raise UnknownWordError(f"{match.name!r} has no vector in {self.name}: its row is zero or not a number.")
-        return self.nearest(densified(vector, self.name)[0], most, match.entries)
+    def _neighbours(self, seeds: Seeds, most: int, recipe: Recipe) -> pl.DataFrame:
+        vectors = self._means(seeds.matches)
+        if not (is_vector := has_values(vectors)).all():
+            name = seeds.matches[is_vector.argmin()].name
+            raise UnknownWordError(f"{name!r} has no vector in {self.name}: its row is zero or not a number.")
+        own_keys = [entry for match in seeds.matches for entry in match.entries]
+        return self.nearest(seeds.direction(densified(vectors, self.name)), most, own_keys)
+
+    def _as_dense(self, recipe: Recipe) -> "ImportedSpace":
+        return self
 
     @cached_property
     def _index(self) -> KeyIndex:

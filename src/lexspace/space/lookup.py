@@ -132,6 +132,8 @@ def _read(name: TypedName, of_whole: list[Entry], of_stem: list[Entry]) -> _Read
         entries = [entry for entry in of_whole if entry.pos is None or entry.spelling not in untagged]
         return _Reading(name.whole, _without_slips(entries), False, of_whole)
     explicit = [entry for entry in tagged if entry.pos]
+    if name.stem.islower():  # `clothes/NOUN` is not the odd name Clothes
+        explicit = [entry for entry in explicit if entry.pos == name.pos and not entry.is_slip] or explicit
     # A suffix names a lemma, however rare its own form is: `saw/VERB` is not *see*.
     explicit = [entry for entry in explicit if not entry.as_form and not entry.is_slip] or explicit
     explicit = [entry for entry in explicit if entry.has_contexts] or explicit

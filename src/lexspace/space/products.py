@@ -23,3 +23,13 @@ def gram(rows: Matrix) -> Floats:
     for start in range(0, len(full), step):
         products += row_products(rows[:, full[start : start + step]].toarray())
     return products
+
+
+def side_by_side(first: Matrix, second: Matrix, share: float) -> Matrix:
+    """Rows whose products are a mixture of two kinds, with this share of the second."""
+    from scipy.sparse import csr_array, hstack
+
+    scaled = first * (1 - share) ** 0.5, second * share**0.5
+    if all(isinstance(own, np.ndarray) for own in scaled):
+        return np.hstack(scaled)
+    return hstack([csr_array(own) for own in scaled], "csr", np.float32)

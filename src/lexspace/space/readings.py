@@ -11,6 +11,7 @@ from lexspace.notes import note
 from lexspace.space.counts import Counts
 from lexspace.space.forms import Forms
 from lexspace.space.lookup import Entry, Match, fold
+from lexspace.space.suffixes import read_suffix
 from lexspace.space.suggestions import MOST_CANDIDATES, Speller
 
 _SLIP_SHARE = 0.002  # of a spelling's tokens. "can" is a noun in twice as many
@@ -54,9 +55,9 @@ class Readings:
             return
         rare = max(_ALWAYS_RARE, self._tokens * _RARE_PER_TOKEN)
         tokens = {
-            fold(match.name): sum(entry.tokens for entry in match.readings)
+            fold(_as_typed(match)): sum(entry.tokens for entry in match.readings)
             for match in matches
-            if match.readings and len(match.name) >= _SHORTEST_DOUBTED
+            if match.readings and len(_as_typed(match)) >= _SHORTEST_DOUBTED
         }
         doubted = {name: count for name, count in tokens.items() if count <= rare}
         if not doubted or len(doubted) > _MOST_DOUBTED:
@@ -88,6 +89,11 @@ class Readings:
         attested = [entry for entry in entries.values() if entry.frequency]  # a subcorpus lacks some
         least = _SLIP_SHARE * sum(entry.tokens for entry in attested)
         return [entry._replace(is_slip=entry.tokens * _benefit_of_doubt(entry) < least) for entry in attested]
+
+
+def _as_typed(match: Match) -> str:
+    typed = read_suffix(match.name)
+    return typed.stem if typed.is_sure else match.name
 
 
 def _benefit_of_doubt(entry: Entry) -> int:

@@ -31,34 +31,30 @@ class Basis(NamedTuple):
 
 
 @reproducible()
-def fit_basis(landmarks: "csr_array", rank: int, dimensions: int, seed: int) -> Basis:
-    """The first `rank` singular vectors, rotated at random into `dimensions` axes.
-
-    That keeps all cosines, and makes those between words of different bases, such as a noun and a verb, about 0, as
-    they are before the reduction.
-    """
+def fit_basis(landmarks: "csr_array", rank: int, seed: int) -> Basis:
+    """The first `rank` singular vectors."""
     random = np.random.default_rng(seed)
     landmarks = landmarks[np.diff(landmarks.indptr) > 0]
     squares, left_vectors = leading_eigenpairs(gram(landmarks), rank, random)
-    rotation, _ = np.linalg.qr(random.standard_normal((dimensions, dimensions)))
-    coefficients = (left_vectors / np.sqrt(squares)) @ rotation[: len(squares)]
+    coefficients = left_vectors / np.sqrt(squares)
     columns = np.flatnonzero(np.bincount(landmarks.indices, minlength=landmarks.shape[1]))
     transposed = landmarks[:, columns].T.tocsr()
     return Basis(columns, transposed.indptr, transposed.indices, transposed.data, coefficients.astype(np.float32))
 
 
 @reproducible()
-def project(rows: "csr_array", basis: Basis) -> Floats:
-    """Dense vectors of unit length; zero for a word that shares no context with any landmark."""
+def project(rows: "csr_array", basis: Basis, dimensions: int) -> Floats:
+    """Onto so many leading axes, at unit length; zero for a word that shares no context with any landmark."""
     from scipy.sparse import csr_array
 
     shape = len(basis.columns), len(basis.coefficients)
     transposed = csr_array((basis.values, basis.landmarks, basis.starts), shape)
     rows = rows[:, basis.columns].astype(np.float32)
+    leading = basis.coefficients[:, :dimensions]
+    coefficients = np.pad(leading, ((0, 0), (0, dimensions - leading.shape[1])))
     if rows.shape[0] <= _FEW_WORDS:
-        return unit_rows(product((rows @ transposed).toarray(), basis.coefficients))
-    starts = range(0, basis.coefficients.shape[1], _DIMENSIONS_AT_A_TIME)
-    slices = [basis.coefficients[:, start : start + _DIMENSIONS_AT_A_TIME] for start in starts]
+        return unit_rows(product((rows @ transposed).toarray(), coefficients))
+    slices = np.array_split(coefficients, -(-dimensions // _DIMENSIONS_AT_A_TIME), axis=1)
     return unit_rows(np.hstack(in_parallel(lambda some: rows @ (transposed @ some), slices)))
 
 

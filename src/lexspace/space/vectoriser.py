@@ -11,6 +11,7 @@ from lexspace.progress import progress
 from lexspace.space.cache import Arrays, Cache
 from lexspace.space.counts import Counts
 from lexspace.space.features import Features
+from lexspace.space.products import side_by_side
 from lexspace.space.recipe import Recipe
 from lexspace.space.reduction import Basis, fit_basis, project
 
@@ -47,34 +48,31 @@ class Vectoriser:
     def __init__(self, counts: Counts, recipe: Recipe, cache: Cache) -> None:
         self.counts, self.recipe, self._cache = counts, recipe, cache
         self.features = Features(counts, recipe)
-        self._dimensions = recipe.dimensions or Recipe.dimensions  # a dense export needs some, whatever the recipe
+        self.dimensions = recipe.dimensions or Recipe.dimensions  # a dense export needs some, whatever the recipe
 
-    def vectors(self, words: Ints, dense: bool) -> tuple[Bools, Matrix, "csr_array"]:
+    def vectors(self, words: Ints) -> tuple[Bools, Matrix, "csr_array"]:
         """Which words have a vector, their vectors, and their weighted contexts."""
-        from scipy.sparse import csr_array, hstack
-
-        cells = self.features.named(words)
-        has_vector = cells.is_filled(len(words))
-        named = cells.matrix(len(words), self.counts.width)[has_vector]
-        is_reduced = dense or self.recipe.dimensions > 0
-        if not is_reduced and not self.recipe.kin:
+        if not self.recipe.dimensions and not self.recipe.kin:
+            cells = self.features.named(words)
+            has_vector = cells.is_filled(len(words))
+            named = cells.matrix(len(words), self.counts.width)[has_vector]
             return has_vector, named, named
-        unit = self.features.unit(words, cells).matrix(len(words), self.features.width)[has_vector]
-        if not is_reduced:
+        has_vector, unit, named = self.first_order(words)
+        if not self.recipe.dimensions:
             return has_vector, unit, named
-
-        reduced = self.reduced(words[has_vector], unit)
-        if dense or not self.recipe.first_order:
+        reduced = self._apart(words[has_vector], self.reduced(words[has_vector], unit, self.dimensions))
+        if not self.recipe.first_order:
             is_placed = np.asarray(reduced.any(axis=1))
             has_vector[has_vector] = is_placed
             return has_vector, reduced[is_placed], named[is_placed]
-        # Side by side and so scaled, the two give the recipe's mixture of their cosines.
-        share = self.recipe.first_order
-        return (
-            has_vector,
-            hstack([csr_array(reduced * (1 - share) ** 0.5), unit * share**0.5], "csr", np.float32),
-            named,
-        )
+        return has_vector, side_by_side(reduced, unit, self.recipe.first_order), named
+
+    def first_order(self, words: Ints) -> tuple[Bools, "csr_array", "csr_array"]:
+        """`vectors`, unreduced and of unit length."""
+        cells = self.features.named(words)
+        has_vector = cells.is_filled(len(words))
+        unit = self.features.unit(words, cells).matrix(len(words), self.features.width)
+        return has_vector, unit[has_vector], cells.matrix(len(words), self.counts.width)[has_vector]
 
     def all_named(self) -> tuple[Ints, "csr_array"]:
         """All words that have a weighted context, the commonest first, and their weights."""
@@ -83,30 +81,35 @@ class Vectoriser:
         is_filled = cells.is_filled(len(words))
         return words[is_filled], cells.matrix(len(words), self.counts.width)[is_filled]
 
-    def all_dense(self) -> tuple[Ints, Floats]:
-        """All indexed words that have a dense vector, the commonest first, and their vectors."""
-        indexes = [self.index(own, dense=True) for own in self.counts.totals if len(self._members(own))]
-        words = np.concatenate([index.words for index in indexes])
-        matrix = np.concatenate([index.reduced for index in indexes])
-        order = np.argsort(-self.counts.vocabulary.frequencies[words], kind="stable")
-        order = order[np.count_nonzero(matrix, axis=1)[order] > 0]
-        return words[order], matrix[order]
-
-    def reduced(self, words: Ints, unit: "csr_array") -> Floats:
+    def reduced(self, words: Ints, unit: "csr_array", dimensions: int) -> Floats:
+        """Each class has axes of its own, so only words of one class can be compared."""
         classes = self.counts.classes(words)
-        reduced = np.zeros((len(words), self._dimensions), np.float32)
+        reduced = np.zeros((len(words), dimensions), np.float32)
         for word_class in np.unique(classes).tolist():
             own = classes == word_class
-            reduced[own] = project(unit if own.all() else unit[own], self._basis(word_class))
+            reduced[own] = project(unit if own.all() else unit[own], self._basis(word_class), dimensions)
         return reduced
 
     def index(self, word_class: int, dense: bool) -> Index:
-        key = "index", word_class, self.features.key(), self._dimensions if dense else 0, MOST_INDEXED
+        key = "index", word_class, self.features.key(), self.dimensions if dense else 0, MOST_INDEXED
         index = Index(**self._cache.get(key, lambda: self._make_index(word_class, dense)))
         if index.class_size[0] > len(index.words):
             everyone = f"{index.class_size[0]:,} {_PLURALS[word_class]}"
             note(f"Only the {len(index.words):,} commonest of the {everyone} take part.")
         return index
+
+    def ranked_members(self, word_class: int) -> tuple[Ints, Floats]:
+        """The words of a class, and their frequencies, in which a name's occurrence counts for little."""
+        vocabulary, words = self.counts.vocabulary, self._members(word_class)
+        return words, vocabulary.frequencies[words] * np.where(vocabulary.pos[words] == PROPN, _NAME_DISCOUNT, 1)
+
+    def _apart(self, words: Ints, reduced: Floats) -> Floats:
+        """Reduced vectors with each class's axes in an order of its own, which puts two classes at a cosine near 0."""
+        classes = self.counts.classes(words)
+        for word_class in np.unique(classes).tolist():
+            own = classes == word_class
+            reduced[own] = np.roll(reduced[own], word_class * self.dimensions // len(_PLURALS), axis=1)
+        return reduced
 
     def _members(self, word_class: int) -> Ints:
         has_contexts = np.diff(self.counts.row_starts) > 0
@@ -120,23 +123,22 @@ class Vectoriser:
         with progress(f"Indexing the {_PLURALS[word_class]}, once", 3) as advance:
             unit = self.features.matrix(words)
             advance(1)
-            reduced = self.reduced(words, unit) if dense else np.zeros((len(words), 0))
+            reduced = self.reduced(words, unit, self.dimensions) if dense else np.zeros((len(words), 0))
             advance(1)
             by_column = unit.tocsc()
         size = np.array([len(members)])
         return Index(words, by_column.indptr, by_column.indices, by_column.data, reduced, size)._asdict()
 
     def _basis(self, word_class: int) -> Basis:
-        key = "basis", word_class, self.features.key(), self._dimensions
+        key = "basis", word_class, self.features.key(), self.dimensions
         return Basis(**self._cache.get(key, lambda: self._make_basis(word_class)))
 
     def _make_basis(self, word_class: int) -> Arrays:
-        vocabulary, words = self.counts.vocabulary, self._members(word_class)
-        frequencies = vocabulary.frequencies[words] * np.where(vocabulary.pos[words] == PROPN, _NAME_DISCOUNT, 1)
+        words, frequencies = self.ranked_members(word_class)
         size = np.clip(np.count_nonzero(frequencies >= _WELL_ATTESTED), _FEWEST_LANDMARKS, _MOST_LANDMARKS)
         landmarks = np.sort(words[largest(frequencies, int(size))])
-        rank = min(self._dimensions, max(_FEWEST_DIMENSIONS, len(landmarks) // _WORDS_PER_DIMENSION))
+        rank = min(self.dimensions, max(_FEWEST_DIMENSIONS, len(landmarks) // _WORDS_PER_DIMENSION))
         with progress(f"Reducing the {_PLURALS[word_class]}, once", 2) as advance:
             unit = self.features.matrix(landmarks)
             advance(1)
-            return fit_basis(unit, rank, self._dimensions, seed=word_class)._asdict()
+            return fit_basis(unit, rank, seed=word_class)._asdict()

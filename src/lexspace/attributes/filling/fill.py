@@ -28,7 +28,7 @@ from lexspace.inputs.tables.reading import read_table
 from lexspace.notes import with_notes
 from lexspace.outputs.files import check_output_file
 from lexspace.outputs.tables import write_table
-from lexspace.space.recipe import Recipe, choose_recipe
+from lexspace.space.recipe import Recipe
 
 MOST_ATTRIBUTES = 4000
 _NO_VECTOR = -1
@@ -132,7 +132,7 @@ def fill_table(
     layout = find_table_layout(given, entity)
     entities = read_entities(layout, exclude, kinds or {}, min_count, reserved=(), filling=True)
     _check_width(entities, given.name)
-    matched = None if space is None else match_entities(space, layout, aliases, choose_recipe(recipe, contexts, weight))
+    matched = None if space is None else match_entities(space, layout, aliases, recipe, contexts, weight)
     imputed = _impute(entities, matched, seed)
 
     vector_rows = np.full(len(entities.names), _NO_VECTOR)

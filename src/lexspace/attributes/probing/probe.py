@@ -26,7 +26,7 @@ from lexspace.inputs.entities.matrix import Entities, labels_of, read_entities
 from lexspace.inputs.tables.reading import read_table
 from lexspace.notes import with_notes
 from lexspace.progress import progress
-from lexspace.space.recipe import Recipe, choose_recipe
+from lexspace.space.recipe import Recipe
 
 MODELS = ("baseline", "dist2ref", "ref2ref", "ridge", "default")
 _PAIRS = [("dist2ref", "baseline"), ("ref2ref", "dist2ref"), ("ridge", "baseline")]
@@ -97,7 +97,7 @@ def probe(
     layout = find_table_layout(read_table(table), entity)
     reserved = [name for name in (split_column, group_by) if name]
     entities = read_entities(layout, exclude, kinds or {}, min_count, reserved=reserved, filling=False)
-    matched = match_entities(space, layout, aliases, choose_recipe(recipe, contexts, weight))
+    matched = match_entities(space, layout, aliases, recipe, contexts, weight)
     rows, vectors, binary = matched.rows, matched.vectors, entities.binary
     values = entities.values[rows]
 

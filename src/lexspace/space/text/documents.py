@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -84,6 +85,17 @@ class Documents:
 
     def stretches_at(self, positions: Ints) -> Ints:
         return np.searchsorted(self.starts, positions, "right") - 1
+
+    @cached_property
+    def openings(self) -> Ints:
+        """Where each document starts."""
+        return self.starts[np.diff(self.numbers, prepend=-1) > 0]
+
+    def extents_at(self, positions: Ints) -> tuple[Ints, Ints]:
+        """Where the document of each position starts, and where it stops."""
+        bounds = np.append(self.openings, self.stops[-1])
+        following = np.searchsorted(self.openings, positions, "right")
+        return bounds[following - 1], bounds[following]
 
     def numbers_at(self, positions: Ints) -> Ints:
         return self.numbers[self.stretches_at(positions)]

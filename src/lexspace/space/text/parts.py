@@ -89,6 +89,10 @@ class TextPart:
         """The word that each token holds. One that is absorbed into a joined word holds none of its own."""
         return self.words.take(self.types["word"][self.own_types_at(tokens)])
 
+    def held_words_at(self, tokens: Ints) -> Ints:
+        """`words_at`, with -1 for a token that is absorbed."""
+        return np.where(self.holds_word(tokens), self.words_at(tokens), -1)
+
     def holds_word(self, tokens: Ints) -> Bools:
         return self.tokens.take(tokens) & _ABSORBED == 0
 

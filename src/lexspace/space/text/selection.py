@@ -1,6 +1,6 @@
 """Occurrences in a stored corpus, however they were chosen: their heads, and the arcs from those."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -53,11 +53,11 @@ class Selection:
         return (self[start:stop] for start, stop in pairwise(cuts))
 
 
-def places_of(text: StoredText, word: int) -> Ints:
-    """The positions of the tokens that hold a word."""
+def places_of(text: StoredText, words: Sequence[int]) -> Ints:
+    """The positions of the tokens that hold one of these words."""
 
     def places(segment: Segment) -> Ints:
-        return segment.tokens(segment.part.has_word(segment.part.words == word)) + segment.shift
+        return segment.tokens(segment.part.has_word(np.isin(segment.part.words, words))) + segment.shift
 
     return np.concatenate(list(text.scan(places)))
 

@@ -24,7 +24,7 @@ from lexspace.views.explorer.query import LONGEST_FIELD, Query
 from lexspace.views.html import render
 from lexspace.views.pages import page_of
 from lexspace.views.pages import phrases as say
-from lexspace.views.pages.words import ORDERS
+from lexspace.views.pages.words import ORDERS, like_and_related
 
 MOST_WORDS = 5000
 _LINES, _NEIGHBOURS, _ROWS = 20, 20, 200
@@ -130,7 +130,12 @@ class Site:
         return page_of(sketch(self.space, query.word, where=query.where))
 
     def _similar(self, query: Query) -> Page:
-        return page_of(self.space.most_similar(query.word, _NEIGHBOURS))
+        is_list = "," in query.word and query.word not in self.space
+        seeds = [word.strip() for word in query.word.split(",") if word.strip()] if is_list else query.word
+        like = self.space.most_similar(seeds, _NEIGHBOURS)
+        if not self.space.has_counts:
+            return page_of(like)
+        return like_and_related(like, self.space.most_similar(seeds, _NEIGHBOURS, recipe="topic"))
 
     def _contrast(self, query: Query) -> Page:
         pos = word_class(self.space.find(query.word).entries[0].pos)

@@ -1,5 +1,6 @@
 """The pages of one word: its neighbours, its sketch and its lines."""
 
+from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -14,34 +15,58 @@ if TYPE_CHECKING:
 _WEIGHTS = {"logdice": "logDice", "g": "G²", "ppmi": "PMI", "count": "score"}
 ORDERS = {"left": "by left context", "right": "by right context", "good": "best first", "random": "in random order"}
 _MOST_BESIDE_A_FILE, _BESIDE_A_FILE = 1000, 20  # lines
+_MOST_QUOTED_SEEDS = 5
 _LONGEST_HEADED = 30  # characters of a query; a longer one stays X
 
 
 def neighbours(result: "Neighbours") -> Page:
-    shown = say.meant(result, result.word, result.pos)
-    word = say.key(shown, result.pos)
-    is_explained = "shared" in result.neighbours.columns
-    columns = [Column("word"), Column("similarity", "number")]
-    if is_explained:
-        columns.append(Column("shared contexts", "prose"))
-    rows = [_neighbour(word, row) for row in result.neighbours.iter_rows(named=True)]
-    blocks: list[Block] = [
-        TableBlock("", columns, rows, len(rows)) if rows else Note("No other word shares a context with it.")
-    ]
-    if not is_explained:
+    is_one_word = len(result.words + result.minus) == 1
+    shown = say.meant(result, result.word, result.pos) if is_one_word else result.word
+    blocks: list[Block] = [neighbour_table(result)]
+    if result.defining is not None and result.defining.height:
+        rows: list[list[Text]] = [[context, say.listed(words)] for context, words in result.defining.iter_rows()]
+        blocks.append(TableBlock("What they have in common", [Column("context"), Column("of", "prose")], rows))
+    if "shared" not in result.neighbours.columns:
         blocks.append(say.DENSE)
     blocks += say.reading_notes(result, "similar")
-    return Page(f"Words like {shown}", say.part_of_speech(result.pos), blocks)
+    if result.minus:
+        title = f"Words nearest to {shown}"
+    else:
+        title = f"Words related to {shown}" if result.by_topic else f"Words like {shown}"
+    return Page(title, say.part_of_speech(result.pos), blocks)
 
 
-def _neighbour(word: str, row: dict[str, Any]) -> list[Text]:
+def like_and_related(like: "Neighbours", related: "Neighbours") -> Page:
+    """A word's neighbours of both kinds, side by side."""
+    page = neighbours(like)
+    tables = [neighbour_table(like, "Like it: used in the same ways"), neighbour_table(related, "Related: same topic")]
+    both: list[Block] = [Cards([own for own in tables if isinstance(own, TableBlock)])]
+    notes = map(Note, dict.fromkeys([*like.notes, *related.notes]))
+    return replace(page, blocks=[*both, *page.blocks[1:], *notes])
+
+
+def neighbour_table(result: "Neighbours", title: str = "") -> TableBlock | Note:
+    columns = [Column("word"), Column("similarity", "number")]
+    if "shared" in result.neighbours.columns:
+        columns.append(Column("words near both" if result.by_topic else "shared contexts", "prose"))
+    seeds = [say.key(say.meant(result, word, result.pos), result.pos) for word in result.words]
+    rows = [_neighbour([] if result.by_topic else seeds, row) for row in result.neighbours.iter_rows(named=True)]
+    return TableBlock(title, columns, rows, len(rows)) if rows else Note("No other word shares a context with it.")
+
+
+def _neighbour(seeds: list[str], row: dict[str, Any]) -> list[Text]:
+    """A shared context leads to its lines with the seeds and with the neighbour."""
     other = say.key(row["word"], row.get("pos"))
     cells: list[Text] = [
         Span(row["word"], "strong", link("similar", word=other)),
         Span(say.fixed(row["similarity"]), bar=row["similarity"]),
     ]
     if "shared" in row:
-        shared = (Span(name, link=link("lines", word=word, also=other, context=name)) for name in row["shared"] or ())
+        also = [*seeds[1:_MOST_QUOTED_SEEDS], other]
+        shared = (
+            Span(name, link=link("lines", word=seeds[0], also=also, context=name) if seeds else "")
+            for name in row["shared"] or ()
+        )
         cells.append(say.listed(shared))
     return cells
 

@@ -1,0 +1,70 @@
+"""The content words on each side of an occurrence, within its document.
+
+Windows are an array of occurrences by side (left, right) by distance. Where a side has too few words, it has NO_WORD.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from lexspace.arrays import Bools, Bytes, Ints, offsets
+from lexspace.corpus.tags import ADV, NOUN
+from lexspace.space.text.parts import TextPart
+from lexspace.space.text.selection import Selection
+from lexspace.space.text.stored import Segment, StoredText
+
+NO_WORD = -1
+_TOKENS_PER_WORD = 4  # how far to look for each content word. About every second token is one
+_DIRECTIONS = np.array([-1, 1])[:, None]
+
+
+def is_content(pos: Bytes) -> Bools:
+    return (pos >= NOUN) & (pos <= ADV)
+
+
+def windows_around(text: StoredText, pos: Bytes, selection: Selection, reach: int) -> tuple[Ints, Ints]:
+    """For a few occurrences: their windows, and the position of each word in those. `pos` is each word's."""
+    edges = np.column_stack([selection.starts, selection.stops - 1])
+    positions = edges[:, :, None] + _DIRECTIONS * np.arange(1, reach * _TOKENS_PER_WORD + 1)
+    starts, stops = text.documents.extents_at(selection.starts)
+    is_inside = (positions >= starts[:, None, None]) & (positions < stops[:, None, None])
+    words = np.full(positions.shape, NO_WORD)
+    words[is_inside] = text.at(positions[is_inside], TextPart.held_words_at)
+
+    is_kept = (words != NO_WORD) & is_content(pos[words])
+    distances = np.cumsum(is_kept, axis=2) - 1
+    is_kept &= distances < reach
+    occurrences, sides, _ = np.nonzero(is_kept)
+    found = np.full((2, len(selection), 2, reach), NO_WORD)
+    found[:, occurrences, sides, distances[is_kept]] = words[is_kept], positions[is_kept]
+    return found[0], found[1]
+
+
+class ContentStream:
+    """For the windows of very many words: content words in a row, with a window's width of NO_WORD between texts."""
+
+    def __init__(self, texts: Iterable[tuple[Ints, Ints]], reach: int) -> None:
+        """Each of `texts` is some words, and the places among them where a new document begins."""
+        gap = np.full(reach, NO_WORD, np.int32)
+        pieces = [np.insert(words, np.repeat([*breaks, len(words)], reach), NO_WORD) for words, breaks in texts]
+        self.words = np.concatenate([gap, *pieces], dtype=np.int32)
+        self._steps = _DIRECTIONS * np.arange(1, reach + 1)
+
+    def windows(self, places: Ints) -> Ints:
+        return self.words.take(places[:, None, None] + self._steps)
+
+    def places_by_word(self, size: int) -> tuple[Ints, Ints]:
+        """The places of one word after those of another, and where each word's start. `size` is the vocabulary's."""
+        keys = self.words.astype(np.int64) << 32
+        keys |= np.arange(len(keys))
+        keys.sort()
+        counts = np.bincount(self.words + 1, minlength=size + 1)
+        return keys.astype(np.int32), offsets(counts)[1:]
+
+
+def content_of(text: StoredText, pos: Bytes, segment: Segment) -> tuple[Ints, Ints]:
+    """A segment as one of a `ContentStream`'s texts."""
+    part = segment.part
+    tokens = segment.tokens(part.has_word(is_content(pos.take(part.words))))
+    openings = np.unique(np.searchsorted(tokens + segment.shift, text.documents.openings))
+    return part.words_at(tokens), openings
