@@ -27,6 +27,7 @@ _HOMES = {
     "Probe": "attributes.answers",
     "Recipe": "space.recipe",
     "Result": "results",
+    "Senses": "lexicon.sense_lists",
     "Sketch": "lexicon.sketching",
     "Space": "space.base",
     "UnknownWordError": "errors",
@@ -46,6 +47,7 @@ _HOMES = {
     "load": "formats.loading",
     "parse": "building.parse",
     "probe": "attributes.probing.probe",
+    "senses": "lexicon.sense_lists",
     "sketch": "lexicon.sketching",
     "words": "lexicon.frequency_lists",
 }
@@ -83,6 +85,8 @@ if TYPE_CHECKING:
     from lexspace.lexicon.frequency_lists import words as words
     from lexspace.lexicon.ratings import Evaluation as Evaluation
     from lexspace.lexicon.ratings import evaluate as evaluate
+    from lexspace.lexicon.sense_lists import Senses as Senses
+    from lexspace.lexicon.sense_lists import senses as senses
     from lexspace.lexicon.sketching import Sketch as Sketch
     from lexspace.lexicon.sketching import sketch as sketch
     from lexspace.results import Result as Result

@@ -43,6 +43,7 @@ for command in (
     spaces.info,
     lexicon.similar,
     lexicon.sketch,
+    lexicon.senses,
     lexicon.compare,
     search.lines,
     search.frequency,

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 import lexspace
-from lexspace.cli.options import Contexts, Csv, Json, Query, Recipe, Report, Space, Weight, Where
+from lexspace.cli.options import Contexts, Csv, Json, Query, Recipe, Report, Sense, SenseCount, Space, Weight, Where
 from lexspace.cli.output import Output
 
 
@@ -39,6 +39,8 @@ def sketch(
     word: Query,
     other: Annotated[str | None, Argument(metavar="[OTHER]", help="A word to contrast it with.")] = None,
     where: Where = None,
+    sense: Sense = None,
+    k: SenseCount = None,
     top: Annotated[int, Option("--top", "-n", metavar="N", help="Collocates for each relation.")] = 10,
     contexts: Contexts = None,
     weight: Annotated[
@@ -50,7 +52,26 @@ def sketch(
 ) -> None:
     """Show a word's or a phrase's collocates by relation, or contrast two words."""
     output = Output(as_json, csv, report, [space, contexts])
-    output.show(lexspace.sketch(space, word, other, where=where, top=top, contexts=contexts, weight=weight))
+    found = lexspace.sketch(
+        space, word, other, where=where, sense=sense, k=k, top=top, contexts=contexts, weight=weight
+    )
+    output.show(found)
+
+
+def senses(
+    space: Space,
+    word: Query,
+    k: SenseCount = None,
+    sentences: Annotated[
+        Path | None, Option(metavar="FILE", help="Your own sentences, one a line, to divide in place of the corpus's.")
+    ] = None,
+    as_json: Json = False,
+    csv: Csv = None,
+    report: Report = None,
+) -> None:
+    """Divide a word's occurrences into senses, with the collocates, neighbours and examples of each."""
+    output = Output(as_json, csv, report, [space, sentences])
+    output.show(lexspace.senses(space, word, k, sentences=sentences))
 
 
 def compare(

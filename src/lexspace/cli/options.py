@@ -30,3 +30,5 @@ Where = Annotated[
     list[str] | None,
     Option(metavar="KEY=VALUE", help="Only sentences with this metadata. Also !=, >=, <=, > and <. Repeatable."),
 ]
+Sense = Annotated[int | None, Option(metavar="N", help="Only the occurrences in this sense, as `senses` numbers them.")]
+SenseCount = Annotated[int | None, Option("-k", metavar="N", help="How many senses. By default, as many as fit.")]

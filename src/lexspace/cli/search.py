@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 import lexspace
-from lexspace.cli.options import Csv, Json, Query, Report, Seed, Space, Where
+from lexspace.cli.options import Csv, Json, Query, Report, Seed, Sense, SenseCount, Space, Where
 from lexspace.cli.output import Output
 from lexspace.errors import LexspaceError
 
@@ -15,6 +15,8 @@ def lines(
     space: Space,
     word: Query,
     where: Where = None,
+    sense: Sense = None,
+    k: SenseCount = None,
     relation: Annotated[str | None, Option(metavar="NAME", help="A relation, as a sketch names it.")] = None,
     collocate: Annotated[str | None, Option(metavar="WORD", help="The word at the relation's other end.")] = None,
     sort: Annotated[
@@ -40,6 +42,8 @@ def lines(
         space,
         word,
         where=where,
+        sense=sense,
+        k=k,
         relation=relation,
         collocate=collocate,
         sort=sort,

@@ -28,7 +28,7 @@ def collocations(
             approximate[collocate] = meant.entries[0].spelling
     chosen = space.counts.relation_or_group(relation or None)
     arcs = _arcs(space, entry, chosen, ends)
-    if not len(arcs.targets):
+    if not len(arcs.targets) and not entry.occurrences:
         _note_other_readings(space, match, chosen, ends)
     return arcs, approximate
 

@@ -1,7 +1,7 @@
 """`lines`: the sentences behind a query, a relation or a single count."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
@@ -19,10 +19,11 @@ from lexspace.lexicon.quoting import Marks, quote, surroundings
 from lexspace.notes import with_notes
 from lexspace.results import LongTable, Result
 from lexspace.search.queries import as_words, at_heads, find_entry, find_occurrences
+from lexspace.search.senses.division import narrowed_to_sense
 from lexspace.search.subcorpora import within
 from lexspace.space.base import Space
 from lexspace.space.counted import CountSpace
-from lexspace.space.lookup import approximations, readings_table
+from lexspace.space.lookup import Match, approximations, readings_table
 
 WIDEST_CONTEXT = 50  # sentences
 _USUAL_LIMIT, _COLLOCATE_LIMIT = 20, 1000
@@ -55,6 +56,7 @@ class Lines(Result):
     relation: str | None
     collocate: str | None
     where: list[str]
+    sense: int | None
     sort: str | None
     context: int
     total: int
@@ -83,6 +85,8 @@ def lines(
     word: str,
     *,
     where: Where = None,
+    sense: int | None = None,
+    k: int | None = None,
     relation: str | None = None,
     collocate: str | None = None,
     sort: str | None = None,
@@ -102,6 +106,8 @@ def lines(
         means one word of the space.
     where
         A condition on the metadata, such as `"genre=news"` or `"year>=1990"`, a list of those, or a mapping.
+    sense, k
+        Only the occurrences in this sense, as `senses` numbers them when it is given the same `k`.
     relation, collocate
         Only the occurrences in this relation, or with this collocate, as a sketch names them.
     sort
@@ -131,11 +137,10 @@ def lines(
     whole = load(space).counted("showing lines")
     text = whole.kept_text("a concordance")
     counted = within(whole, where)
-    if relation or collocate:
-        match = find_entry(counted, word)
-        arcs, approximate = collocations(counted, match, relation, collocate)
-        hits = _Hits(Marks(*at_heads(counted, match.entries[0], arcs.targets)), arcs.ends, arcs.relations)
-        matches = [match]
+    if relation or collocate or sense is not None or k is not None:
+        matches = [find_entry(counted, word)]
+        narrowed = replace(matches[0], entries=(narrowed_to_sense(counted, matches[0], sense, k),))
+        hits, approximate = _of_entry(counted, narrowed, relation, collocate)
     else:
         found = find_occurrences(counted, word, "a concordance")
         hits, approximate = _Hits(Marks(found.selection, found.is_split)), {}
@@ -151,6 +156,7 @@ def lines(
         relation=relation,
         collocate=collocate,
         where=counted.conditions,
+        sense=sense,
         sort=sort,
         context=context,
         total=total,
@@ -159,6 +165,17 @@ def lines(
         approximate=approximations(matches) | approximate,
         readings=readings_table(matches),
     )
+
+
+def _of_entry(
+    space: CountSpace, match: Match, relation: str | None, collocate: str | None
+) -> tuple[_Hits, dict[str, str]]:
+    """Also the collocate's spelling, if that is not the one typed."""
+    entry = match.entries[0]
+    if entry.occurrences and not (relation or collocate):
+        return _Hits(Marks(*at_heads(space, entry, entry.occurrences.heads))), {}
+    arcs, approximate = collocations(space, match, relation, collocate)
+    return _Hits(Marks(*at_heads(space, entry, arcs.targets)), arcs.ends, arcs.relations), approximate
 
 
 def _check_options(sort: str | None, seed: int, context: int, limit: int, offset: int) -> None:

@@ -14,6 +14,7 @@ from lexspace.lexicon.examples import examples
 from lexspace.lexicon.selection import in_reading_order, is_worth_showing
 from lexspace.notes import note, with_notes
 from lexspace.search.queries import find_entry, note_heads
+from lexspace.search.senses.division import narrowed_to_sense
 from lexspace.search.subcorpora import within
 from lexspace.space.base import Space
 from lexspace.space.counted import CountSpace
@@ -47,6 +48,8 @@ class Sketch(CollocateResult):
     frequency: int | None
     per_million: float | None
     where: list[str]
+    sense: int | None
+    k: int | None
     weight: str
     collocates: pl.DataFrame
     patterns: pl.DataFrame
@@ -61,6 +64,8 @@ def sketch(
     other: str | None = None,
     *,
     where: Where = None,
+    sense: int | None = None,
+    k: int | None = None,
     top: int = 10,
     contexts: str | None = None,
     weight: str | None = None,
@@ -75,7 +80,7 @@ def sketch(
         A word in any of its forms, or any query that `lines` takes. `run/VERB` chooses a part of speech.
     other
         A second word, to show what the two share and what parts them.
-    where
+    where, sense, k
         As in `lines`.
     top
         How many collocates in each relation.
@@ -99,14 +104,16 @@ def sketch(
     counted = within(load(space).counted("a word sketch"), where)
     counted.repeat_notes()
     if other is not None:
+        if sense is not None or k is not None:
+            raise LexspaceError("a contrast is of two whole words, so it takes no sense.")
         if weight != "logdice":
             raise LexspaceError("a contrast goes by logDice, the one weight that means the same for any two words.")
         return contrast(counted, word, other, top, contexts)
     match = find_entry(counted, word)
-    entry = match.entries[0]
-    if not entry.has_contexts:
+    if not match.entries[0].has_contexts:
         note(counted.without_contexts(match))
-    note_heads(entry)
+    note_heads(match.entries[0])
+    entry = narrowed_to_sense(counted, match, sense, k)
 
     table = collocates(counted, entry, counted.counts.select(contexts))
     table = table.filter(is_worth_showing(counted, entry, contexts))
@@ -124,6 +131,8 @@ def sketch(
         frequency=counted.frequency(entry),
         per_million=entry.frequency * rate if counted.has_frequencies else None,
         where=counted.conditions,
+        sense=sense,
+        k=k,
         weight=weight,
         collocates=name_relations(counted, table),
         patterns=_patterns(counted, entry),

@@ -101,7 +101,7 @@ def as_words(space: CountSpace, positions: Ints) -> tuple[Selection, Bools]:
 
 def at_heads(space: CountSpace, entry: Entry, heads: Ints) -> tuple[Selection, Bools]:
     """`as_words`, for some of an entry's heads. A phrase is more than its head's word."""
-    if entry.occurrences is None:
+    if entry.occurrences is None or entry.occurrences.are_words:
         return as_words(space, heads)
     runs = np.searchsorted(entry.occurrences.heads, heads)
     return entry.occurrences.selection[runs], np.zeros(len(heads), bool)

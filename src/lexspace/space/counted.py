@@ -228,6 +228,10 @@ class CountSpace(Space):
             words, matrix = self._dense(vectoriser).everything() if dense else vectoriser.all_named()
         return vocabulary.unique_keys(words), matrix
 
+    def nearest_to(self, entry: Entry, most: int) -> pl.DataFrame:
+        """Under the default recipe."""
+        return self._neighbours(Seeds([Match(entry.spelling, (entry,))], np.ones(1)), most, Recipe())
+
     def context_names(self, columns: Ints) -> list[str]:
         return self.counts.context_names(np.asarray(columns)).to_list()
 

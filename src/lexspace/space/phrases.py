@@ -35,6 +35,8 @@ class Occurrences:
 
     selection: Selection
     heads: Ints
+    are_words: bool = False
+    """If so, each run is only the head of a whole word, which may reach further."""
 
 
 class _Heads(NamedTuple):

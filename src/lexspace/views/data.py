@@ -50,6 +50,8 @@ def _for_a_sheet(table: pl.DataFrame) -> pl.DataFrame:
                 columns.append(values.alias(f"metadata.{values.name}") if values.name in table.columns else values)
         elif isinstance(column.dtype, pl.Struct):
             columns.append(column.struct.field("text").alias(column.name))
+        elif isinstance(column.dtype, pl.List) and column.name == "examples":
+            columns.append(column.list.eval(pl.element().struct.field("text")))
         elif column.name.endswith("_spans"):
             columns.append(column.list.eval(pl.element().cast(pl.List(pl.String)).list.join(":")))
         else:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from lexspace.arrays import Bools, Bytes, Ints, offsets
+from lexspace.arrays import Bools, Bytes, Ints, offsets, ranges
 from lexspace.corpus.tags import ADV, NOUN
 from lexspace.space.text.parts import TextPart
 from lexspace.space.text.selection import Selection
@@ -23,21 +23,29 @@ def is_content(pos: Bytes) -> Bools:
 
 
 def windows_around(text: StoredText, pos: Bytes, selection: Selection, reach: int) -> tuple[Ints, Ints]:
-    """For a few occurrences: their windows, and the position of each word in those. `pos` is each word's."""
-    edges = np.column_stack([selection.starts, selection.stops - 1])
-    positions = edges[:, :, None] + _DIRECTIONS * np.arange(1, reach * _TOKENS_PER_WORD + 1)
+    """The windows of any occurrences, and the position of each word in those. `pos` is each word's."""
     starts, stops = text.documents.extents_at(selection.starts)
-    is_inside = (positions >= starts[:, None, None]) & (positions < stops[:, None, None])
-    words = np.full(positions.shape, NO_WORD)
-    words[is_inside] = text.at(positions[is_inside], TextPart.held_words_at)
-
+    starts = np.maximum(starts, selection.starts - reach * _TOKENS_PER_WORD)
+    stops = np.minimum(stops, selection.stops + reach * _TOKENS_PER_WORD)
+    positions = _covered(starts, stops)
+    words = text.at(positions, TextPart.held_words_at)
     is_kept = (words != NO_WORD) & is_content(pos[words])
-    distances = np.cumsum(is_kept, axis=2) - 1
-    is_kept &= distances < reach
-    occurrences, sides, _ = np.nonzero(is_kept)
-    found = np.full((2, len(selection), 2, reach), NO_WORD)
-    found[:, occurrences, sides, distances[is_kept]] = words[is_kept], positions[is_kept]
-    return found[0], found[1]
+    positions, words = np.append(positions[is_kept], NO_WORD), np.append(words[is_kept], NO_WORD)
+
+    def places_of(edges: Ints) -> Ints:
+        return np.searchsorted(positions[:-1], edges)
+
+    nearest = np.column_stack([places_of(selection.starts) - 1, places_of(selection.stops)])
+    places = nearest[:, :, None] + _DIRECTIONS * np.arange(reach)
+    places[(places < places_of(starts)[:, None, None]) | (places >= places_of(stops)[:, None, None])] = -1
+    return words[places], positions[places]
+
+
+def _covered(starts: Ints, stops: Ints) -> Ints:
+    """The positions in any of these ranges, in order and each once."""
+    order = np.argsort(starts)
+    starts, stops = starts[order], np.maximum.accumulate(stops[order])
+    return ranges(np.maximum(starts, np.append(0, stops[:-1])), stops)
 
 
 class ContentStream:

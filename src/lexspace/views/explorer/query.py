@@ -31,6 +31,7 @@ class Query:
     words: str = ""
     """A pasted list."""
     k: int | None = None
+    sense: int | None = None
     offset: int = 0
 
     @classmethod
@@ -43,7 +44,7 @@ class Query:
             raise LexspaceError(f"a word or a query can have at most {LONGEST_FIELD:,} characters.")
         for name in given.keys() & {own.name for own in fields(cls)}:
             first = given[name][0].strip()
-            if name in ("k", "offset"):
+            if name in ("k", "sense", "offset"):
                 if not (first.isdecimal() and len(first) < 16):
                     raise LexspaceError(f"{name} must be a whole number, not {first!r}.")
                 values[name] = int(first)

@@ -14,6 +14,7 @@ from lexspace.inputs.word_lists import parse_word_list
 from lexspace.lexicon.concordance import lines
 from lexspace.lexicon.frequencies import frequency
 from lexspace.lexicon.frequency_lists import words
+from lexspace.lexicon.sense_lists import senses
 from lexspace.lexicon.sketching import sketch
 from lexspace.notes import collecting
 from lexspace.search.queries import is_pattern
@@ -28,10 +29,17 @@ from lexspace.views.pages.words import ORDERS, like_and_related
 
 MOST_WORDS = 5000
 _LINES, _NEIGHBOURS, _ROWS = 20, 20, 200
-_TABS = {"sketch": "Sketch", "similar": "Similar", "contrast": "Contrast", "lines": "Lines", "frequency": "Frequency"}
+_TABS = {
+    "sketch": "Sketch",
+    "senses": "Senses",
+    "similar": "Similar",
+    "contrast": "Contrast",
+    "lines": "Lines",
+    "frequency": "Frequency",
+}
 _ADVICE = "No word is spelt nearly like it. Try its base form, or only its start."
 _FOR_ANY_QUERY = ("sketch", "lines", "frequency")
-_UNFILTERED = ("similar", "cluster")
+_UNFILTERED = ("similar", "senses", "cluster")
 
 
 class Site:
@@ -42,14 +50,14 @@ class Site:
         if space.has_counts:
             self.views |= {"sketch": self._sketch, "contrast": self._contrast, "words": self._words}
         if space.has_sentences:
-            self.views |= {"lines": self._lines, "frequency": self._frequency}
+            self.views |= {"lines": self._lines, "frequency": self._frequency, "senses": self._senses}
         self._filters = Filters.of(space)
         self._first_view = "sketch" if "sketch" in self.views else "similar"
         self._common = [word for word in space.suggest("", 50) if word.isalnum()]
 
     def prepare(self) -> None:
         """Ask each view once, so that caches, compiled code and templates are ready for the user's first question."""
-        query = Query(word=next(iter(self._common), ""), words="\n".join(self._common[-6:]), k=2)
+        query = Query(word=self._common[-1] if self._common else "", words="\n".join(self._common[-6:]))
         for view in self.views:
             self.answer(view, query)
         entries = [match.entries[0] for word in self._common if (match := self.space.lookup([word])[0])]
@@ -60,7 +68,7 @@ class Site:
         if view == "search":
             view = self._view_for(query.word) if query.word or not query.where else "words"
         if view not in self.views:
-            lacking = "sentences" if view in ("lines", "frequency") else "named contexts"
+            lacking = "sentences" if view in ("lines", "frequency", "senses") else "named contexts"
             reason = f"This space holds no {lacking}, so it has no such view." if view in _TABS else ""
             return HTTPStatus.NOT_FOUND, self.notice("No such page", reason)
         view = "" if view in _TABS and not query.word else view
@@ -105,7 +113,7 @@ class Site:
             filters=self._filters,
             orders=ORDERS,
             longest_word=LONGEST_FIELD,
-            search_view=view if view in ("similar", "frequency") else "search",
+            search_view=view if view in ("similar", "senses", "frequency") else "search",
             space_name=Path(self.space.name).name,
         )
 
@@ -127,7 +135,10 @@ class Site:
         return replace(page, title=Path(page.title).name, blocks=[page.blocks[0], start, *page.blocks[1:]])
 
     def _sketch(self, query: Query) -> Page:
-        return page_of(sketch(self.space, query.word, where=query.where))
+        return page_of(sketch(self.space, query.word, where=query.where, sense=query.sense, k=query.k))
+
+    def _senses(self, query: Query) -> Page:
+        return page_of(senses(self.space, query.word, query.k))
 
     def _similar(self, query: Query) -> Page:
         is_list = "," in query.word and query.word not in self.space
@@ -151,6 +162,7 @@ class Site:
         if query.also:
             return self._lines_of_several([query.word, *query.also], query.where, relation, collocate)
         chosen: dict[str, Any] = {"relation": relation, "collocate": collocate, "sort": query.sort or None}
+        chosen |= {"sense": query.sense, "k": query.k}
         found = lines(self.space, query.word, where=query.where, context=1, limit=_LINES, offset=query.offset, **chosen)
         last = max(found.total - 1, 0) // _LINES * _LINES
         steps = {"First": 0, "Previous": max(query.offset - _LINES, 0), "Next": query.offset + _LINES, "Last": last}

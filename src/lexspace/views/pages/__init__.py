@@ -6,7 +6,7 @@ from typing import Any
 
 from lexspace.results import Result
 from lexspace.views.blocks import Note, Page
-from lexspace.views.pages import ablation, classes, comparisons, fill, frequencies, probe, spaces, words
+from lexspace.views.pages import ablation, classes, comparisons, fill, frequencies, probe, senses, spaces, words
 
 # By name, since importing the classes would load the libraries of every command.
 _PAGES: dict[str, Callable[..., Page]] = {
@@ -25,6 +25,7 @@ _PAGES: dict[str, Callable[..., Page]] = {
     "Neighbours": words.neighbours,
     "Parsed": spaces.parsed,
     "Probe": probe.probe,
+    "Senses": senses.senses,
     "Sketch": words.sketch,
     "Words": frequencies.words,
 }

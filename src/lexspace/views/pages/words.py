@@ -1,6 +1,8 @@
 """The pages of one word: its neighbours, its sketch and its lines."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -74,6 +76,7 @@ def _neighbour(seeds: list[str], row: dict[str, Any]) -> list[Text]:
 def sketch(result: "Sketch") -> Page:
     shown = say.meant(result, result.word, result.pos)
     word = say.key(shown, result.pos) if result.readings.height else result.word
+    lines_of = partial(link, "lines", word=word, sense=result.sense, k=result.k)
     best = say.BEST_LOG_DICE if result.weight == "logdice" else max(result.collocates["score"], default=1) or 1
     is_quoted = result.collocates["example"].count() > 0
     columns = [Column("collocate"), *say.numbers("count", "per M", _WEIGHTS.get(result.weight, result.weight))]
@@ -82,27 +85,27 @@ def sketch(result: "Sketch") -> Page:
     tables = []
     for part in result.collocates.partition_by("relation"):
         relation = part["relation"][0]
-        rows = [_collocate(word, row, best, is_quoted) for row in part.iter_rows(named=True)]
-        all_lines = link("lines", word=word, relation=relation)
+        rows = [_collocate(lines_of, row, best, is_quoted) for row in part.iter_rows(named=True)]
+        all_lines = lines_of(relation=relation)
         total = Span(f"{relation}, {say.amount(part['total'][0])}", "quiet", all_lines)
         heading = say.heading(part["heading"][0] or relation, shown if len(shown) <= _LONGEST_HEADED else "X")
         tables.append(TableBlock([heading, "  ", total], columns, rows))
-    facts = [say.part_of_speech(result.pos)]
+    facts = [say.part_of_speech(result.pos), _sense(result.sense)]
     if result.frequency is not None:
         facts += [say.counted(result.frequency, "occurrence"), f"{say.fixed(result.per_million, 2)} per million"]
     blocks: list[Block] = [*say.reading_notes(result, "sketch")]
     if result.patterns.height:
-        blocks.append(_patterns(result, word))
+        blocks.append(_patterns(result, lines_of))
     blocks.append(Cards(tables) if tables else say.TOO_RARE)
     return Page(shown, say.summary(*facts, *result.where), blocks)
 
 
-def _patterns(result: "Sketch", word: str) -> TableBlock:
+def _patterns(result: "Sketch", lines_of: Callable[..., str]) -> TableBlock:
     is_quoted = result.patterns["example"].count() > 0
     columns = [Column("pattern"), *say.numbers("count", "share"), Column("example", "quote")][: 3 + is_quoted]
     rows: list[list[Text]] = [
         [
-            Span(row["pattern"], link=link("lines", word=word, relation=row["relation"])),
+            Span(row["pattern"], link=lines_of(relation=row["relation"])),
             say.amount(row["count"]),
             Span(f"{row['share']:.1%}", bar=row["share"]),
             say.marked(row["example"]),
@@ -112,9 +115,9 @@ def _patterns(result: "Sketch", word: str) -> TableBlock:
     return TableBlock("verb patterns", columns, [row[: len(columns)] for row in rows])
 
 
-def _collocate(word: str, row: dict[str, Any], best: float, is_quoted: bool) -> list[Text]:
+def _collocate(lines_of: Callable[..., str], row: dict[str, Any], best: float, is_quoted: bool) -> list[Text]:
     cells: list[Text] = [
-        Span(row["collocate"], link=link("lines", word=word, relation=row["relation"], collocate=row["collocate"])),
+        Span(row["collocate"], link=lines_of(relation=row["relation"], collocate=row["collocate"])),
         say.amount(row["count"]),
         say.fixed(row["per_million"], 2),
         Span(say.fixed(row["score"], 1), bar=row["score"] / best),
@@ -141,4 +144,8 @@ def lines(result: "Lines", whole: bool = False, is_saved: bool = False) -> Page:
             blocks.append(Note(f"These are the first {_BESIDE_A_FILE}. The saved table has all {size:,}."))
     title = " + ".join(filter(None, (say.meant(result, result.word, result.pos), result.collocate)))
     order = ORDERS[result.sort] if result.sort else ""
-    return Page(title, say.summary(result.relation or "", extent, order, *result.where), blocks)
+    return Page(title, say.summary(_sense(result.sense), result.relation or "", extent, order, *result.where), blocks)
+
+
+def _sense(number: int | None) -> str:
+    return f"sense {number}" if number else ""

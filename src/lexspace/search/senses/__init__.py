@@ -1,0 +1,1 @@
+"""A word's senses, found from the words around its occurrences."""
