@@ -9,8 +9,8 @@ from common import build, corpus_files, options, scratch, table
 import lexspace
 
 LISTS = ("wordnet-dev", "bless-dev")
-SEEDS, TOP, DRAWS = 3, 20, 5
-SEARCHED = 1500  # neighbours among all words; a candidate that is not among them is a miss
+SEEDS, TOP, DRAWS = 3, 20, 3
+SEARCHED = 10_000  # neighbours among all words; a candidate that is not among them is a miss
 
 
 def read_classes(given, name):

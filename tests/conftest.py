@@ -1,5 +1,5 @@
 import pytest
-from corpus_samples import build_text, documents, themed
+from corpus_samples import build_text, documents, themed, topical
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -19,3 +19,8 @@ def themed_space(tmp_path_factory):
 def small_parts(monkeypatch):
     """Cut corpora into parts of a few sentences, so that small ones take the paths of large ones."""
     monkeypatch.setattr("lexspace.building.settings.LARGEST_PART", 3000)
+
+
+@pytest.fixture(scope="session")
+def topical_space(tmp_path_factory):
+    return build_text(tmp_path_factory.mktemp("topical"), topical(900))

@@ -116,3 +116,27 @@ def zipfian(size, seed=0, capitals=0.1):
         ]
         sentences.append("# newdoc\n" * (at % 25 == 0) + "".join(lines) + "\n")
     return "".join(sentences)
+
+
+TOPICS = {
+    "bird": "heron nest marsh wing feather egg stork flock",
+    "site": "steel tower lift cargo dock load winch barge",
+    "music": "violin bow concert tune string cello stage choir",
+    "food": "bread oven flour soup bake salt cook spoon",
+}
+TOPICS = {name: words.split() for name, words in TOPICS.items()}
+
+
+def topical(size, seed=0, birds=0.6):
+    """Documents of one topic each. "crane" is a bird in this share of its documents, and a machine in the others."""
+    draw, blocks = random.Random(seed), []
+    for at in range(size):
+        topic = draw.choice(["music", "food", "bird" if draw.random() < birds else "site"])
+        blocks.append(f"# newdoc id = d{at}\n# topic = {topic}\n# half = {at % 2}\n")
+        for _ in range(3):
+            subject, verb, thing, place = draw.sample(TOPICS[topic], 4)
+            if topic in ("bird", "site") and draw.random() < 0.4:
+                subject = draw.choice(["crane", "cranes=crane"])
+            sentence = f"The=the/DET/2/det {subject}/NOUN/3/nsubj {verb}/VERB/0/root {thing}/NOUN/3/obj"
+            blocks.append(conllu(f"{sentence} in/ADP/6/case {place}/NOUN/3/obl ./PUNCT/3/punct"))
+    return "".join(blocks)

@@ -194,3 +194,18 @@ def test_a_space_without_sentences_offers_no_lines(samples, tmp_path):
 def test_pasted_words_that_are_dropped_are_named(explorer):
     page = get(explorer, "/cluster?k=2&words=cat%0Adog%0Aplum%0A%23pear")
     assert "skipped 1 line" in page.text and "#pear" in page.text
+
+
+def test_senses_lead_to_their_own_sketch_and_lines(topical_space, page):
+    second = lexspace.senses(topical_space, "crane").senses.row(1, named=True)
+    with explore(topical_space, 0, open_browser=False) as explorer:
+        page.goto(explorer.url + "similar?word=crane")
+        like, related = (page.get_by_role("heading", name=name).bounding_box() for name in ("Like it", "Related"))
+        assert like["y"] == related["y"] and like["x"] < related["x"]
+        page.get_by_role("link", name="Senses").click()
+        page.get_by_role("link", name=second["label"]).click()
+        page.get_by_text(f"sense 2 · {second['count']} occurrences").wait_for()
+        page.get_by_role("link", name="winch", exact=True).first.click()
+        page.get_by_label("Order").select_option("left")
+        page.get_by_role("button", name="Sort").click()
+        page.wait_for_url("**sense=2*sort=left")

@@ -19,14 +19,13 @@ from lexspace.inputs.word_lists import WordList, read_word_list
 from lexspace.notes import note, with_notes
 from lexspace.results import Result
 from lexspace.space.base import Space
-from lexspace.space.recipe import Recipe, choose_recipe
+from lexspace.space.recipe import Recipe
 from lexspace.space.vectors import Vectors
 
 MOST_WORDS = 500_000
 MOST_CLUSTERS = 5000
 _MOST_BLENDED = 10_000  # past this, the reduced vectors alone are nearly as good, and several times as quick
 _NAMED_BY = 3
-_TOPIC_SHARE = 0.15  # chosen on the development lists
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,8 +113,7 @@ def cluster(
     space = load(space)
     space.repeat_notes()
     listed, keys = _listed(space, words, top, pos)
-    topic = _TOPIC_SHARE if space.has_sentences else 0
-    chosen = choose_recipe(recipe or space.clustering_recipe, contexts, weight, topic=topic)
+    chosen = space.class_recipe(recipe or space.clustering_recipe, contexts, weight)
     found = _vectors(space, keys, chosen)
     if keys is not listed.words:
         found = found.renamed(dict(zip(keys, listed.words, strict=True)))

@@ -15,7 +15,7 @@ _MOST_VOTED_ROWS = 2000
 _VOTES = 30_000  # restarts times rows
 _MOST_SAMPLED_ROWS = 3000
 _MOST_CHOSEN = 200
-_SILHOUETTE_TOLERANCE = 0.05
+_PARSIMONY = 0.3  # the power of k; chosen on random choices of the development lists' classes
 _PATIENCE = 10  # further values of k, past twice the best so far
 
 
@@ -45,19 +45,18 @@ def _with_tree(rows: Rows, labels: Ints, random: np.random.Generator) -> Solutio
 
 
 def _choose_k(rows: Rows, random: np.random.Generator) -> int:
-    """The fewest clusters whose silhouette is nearly the widest. The widest itself tends to split classes."""
+    """By the silhouette over a power of k. The silhouette alone keeps growing while classes split into pairs."""
     if len(rows) > _MOST_SAMPLED_ROWS:
         note(f"The number of classes was chosen on a sample of {_MOST_SAMPLED_ROWS:,} words.")
         rows = rows.subset(np.sort(random.choice(len(rows), _MOST_SAMPLED_ROWS, replace=False)))
     rows = rows.centred()
-    widths: list[float] = []
+    merits: list[float] = []
     for labels, parents in islice(bisections(rows, random), 1, max(2, min(len(rows) // 2, _MOST_CHOSEN))):
         labels = refined(rows, labels, parents, random).labels
-        widths.append(_silhouette(rows.affinities(labels), labels))
-        if len(widths) > 2 * np.argmax(widths) + _PATIENCE:
+        merits.append(_silhouette(rows.affinities(labels), labels) / (len(merits) + 2) ** _PARSIMONY)
+        if len(merits) > 2 * np.argmax(merits) + _PATIENCE:
             break
-    wide_enough = max(widths) - _SILHOUETTE_TOLERANCE * abs(max(widths))
-    return next(k for k, width in enumerate(widths, 2) if width >= wide_enough)
+    return int(np.argmax(merits)) + 2
 
 
 def _silhouette(affinities: Floats, labels: Ints) -> float:

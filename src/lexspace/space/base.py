@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from lexspace.space.counted import CountSpace
     from lexspace.space.imported import ImportedSpace
 
+_TOPIC_IN_CLASSES = 0.15  # chosen on the development lists
+
 
 class Space(ABC):
     """Words and their vectors. Get one from `lexspace.build`, `lexspace.load` or `Space.from_arrays`.
@@ -156,8 +158,10 @@ class Space(ABC):
             return self._near_vectors(added, taken, topn, chosen)
 
         matches = self._find_all(added + taken, chosen)
-        table = self._neighbours(Seeds(matches, np.repeat([1.0, -1.0], [len(added), len(taken)])), topn, chosen)
-        is_class = len(added) > 1 and not taken
+        seeds = Seeds(matches, np.repeat([1.0, -1.0], [len(added), len(taken)]))
+        table = self._neighbours(
+            seeds, topn, self.class_recipe(recipe, contexts, weight) if seeds.are_class else chosen
+        )
         return Neighbours(
             word=write_sum(added, taken),
             pos=matches[0].entries[0].pos,
@@ -167,7 +171,7 @@ class Space(ABC):
             words=added,
             minus=taken,
             by_topic=self.has_counts and chosen.topic == 1,
-            defining=defining_contexts(self.vectors_of(matches, chosen, dense=False)) if is_class else None,
+            defining=defining_contexts(self.vectors_of(matches, chosen, dense=False)) if seeds.are_class else None,
         )
 
     def similar_by_vector(self, vector: Any, topn: int = 10, *, recipe: str | Recipe | None = None) -> Neighbours:
@@ -313,6 +317,10 @@ class Space(ABC):
     @abstractmethod
     def all_vectors(self, recipe: Recipe | None = None, *, dense: bool = True) -> tuple[list[str], Matrix]:
         """Every word's unique key, and its vector. Unless `dense`, weights over contexts stay sparse."""
+
+    def class_recipe(self, recipe: str | Recipe | None, contexts: str | None, weight: str | None) -> Recipe:
+        """For finding classes, in which the default recipe draws a little on topic vectors."""
+        return choose_recipe(recipe, contexts, weight, topic=_TOPIC_IN_CLASSES if self.has_sentences else 0)
 
     def context_names(self, columns: Ints) -> list[str]:
         """The names of a sparse matrix's columns, or else their numbers from 1, as CLUTO counts them."""

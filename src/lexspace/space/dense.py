@@ -1,8 +1,8 @@
 """Dense vectors, in which words of all parts of speech share their axes.
 
-Reduced vectors alone would put all members of a class at a cosine of nearly 1, and a noun and a verb at 0. So one half
-of a dense vector is its unreduced vector, hashed, which keeps what sets a word apart. The other is its reduced vector,
-turned to lie as near as it can to the topic vectors, which know no parts of speech, and then drawn towards its own.
+Reduced vectors alone would put all members of a class at a cosine of nearly 1, and a noun and a verb at 0. So a dense
+vector has three parts: the reduced vector, turned to lie as near as it can to the topic vectors, which know no parts of
+speech; the topic vector itself; and the unreduced vector, hashed, which keeps what sets a word apart.
 """
 
 from functools import cached_property
@@ -12,6 +12,7 @@ import numpy as np
 
 from lexspace.arrays import Floats, Ints, largest, unit_rows
 from lexspace.blas import product, reproducible
+from lexspace.errors import LexspaceError
 from lexspace.notes import note
 from lexspace.progress import progress
 from lexspace.space.cache import Arrays, Cache
@@ -22,8 +23,8 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 # These were chosen on the development lists and MEN.
-_HASHED_SHARE = 0.35  # of a cosine
-_TOPIC_PULL = 0.5  # beside the reduced vector's unit length
+_SHARES = 0.45, 0.27, 0.28  # of a cosine, for the three parts
+_HASHED_WIDTH = 0.3  # of the dimensions
 _ANCHORS = 4000  # words of each class that settle how it is turned
 _WORDS_AT_A_TIME = 50_000
 
@@ -31,8 +32,10 @@ _WORDS_AT_A_TIME = 50_000
 class DenseVectors:
     def __init__(self, vectoriser: Vectoriser, topics: Topics, cache: Cache) -> None:
         self._vectoriser, self._topics, self._cache = vectoriser, topics, cache
-        self._hashed_width = vectoriser.dimensions // 2
-        self._turned_width = vectoriser.dimensions - self._hashed_width
+        self._turned_width = int(vectoriser.dimensions * (1 - _HASHED_WIDTH) / 2 + 0.5)
+        self._hashed_width = vectoriser.dimensions - 2 * self._turned_width
+        if min(self._turned_width, self._hashed_width) < 1:
+            raise LexspaceError(f"dense vectors need at least 3 dimensions, not {vectoriser.dimensions}.")
 
     @reproducible()
     def of(self, words: Ints, unit: "csr_array") -> Floats:
@@ -41,11 +44,9 @@ class DenseVectors:
         classes = self._vectoriser.counts.classes(words)
         for word_class in np.unique(classes).tolist():
             turned[classes == word_class] = product(turned[classes == word_class], self._rotation(word_class))
-        turned = unit_rows(turned + _TOPIC_PULL * self._topic_vectors(words))
-        if not self._hashed_width:
-            return turned
         hashed = unit_rows((unit.astype(np.float32) @ self._hashing).toarray())
-        return unit_rows(np.hstack([turned * (1 - _HASHED_SHARE) ** 0.5, hashed * _HASHED_SHARE**0.5]))
+        parts = turned, self._topic_vectors(words), hashed
+        return unit_rows(np.hstack([part * share**0.5 for part, share in zip(parts, _SHARES, strict=True)]))
 
     def everything(self) -> tuple[Ints, Floats]:
         """The commonest words of each part of speech that have a vector, the commonest first, and their vectors."""

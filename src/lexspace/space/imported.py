@@ -13,8 +13,8 @@ from lexspace.inputs.stamps import Stamp
 from lexspace.notes import collecting, warn
 from lexspace.space.answers import Info
 from lexspace.space.base import Space
-from lexspace.space.keys import KeyIndex, match_phrases
-from lexspace.space.lookup import Entry, Match, match_names
+from lexspace.space.keys import KeyIndex, in_one_class, match_phrases
+from lexspace.space.lookup import LEAST_LIST, Entry, Match, match_names
 from lexspace.space.matrices import RowStore, densified, has_values
 from lexspace.space.neighbours import SHARED_CONTEXTS
 from lexspace.space.recipe import Recipe
@@ -76,6 +76,8 @@ class ImportedSpace(Space):
 
     def lookup(self, names: Sequence[str]) -> list[Match | None]:
         matches = match_names(names, self._index.candidates)
+        if len(names) >= LEAST_LIST and not self._store.is_sparse:
+            matches = in_one_class(matches, self._index, self._means)
         missed = [at for at, match in enumerate(matches) if match is None]
         if missed and self.has_names:
             for at, phrase in zip(missed, match_phrases([names[at] for at in missed], self._usable), strict=True):

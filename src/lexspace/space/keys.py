@@ -2,14 +2,16 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
 import polars as pl
 
-from lexspace.arrays import ranges
-from lexspace.space.lookup import Entry, Match, fold, folded
+from lexspace.arrays import Floats, ranges, unit_rows
+from lexspace.space.lookup import LEAST_LIST, Entry, Match, fold, folded
 from lexspace.space.suffixes import KEY_SUFFIX, read_suffixes
 
 _TAGGED = re.compile(rf"(.+)({KEY_SUFFIX})", re.DOTALL)
@@ -24,6 +26,7 @@ class KeyIndex:
     def __init__(self, keys: pl.Series) -> None:
         self._keys = keys
         tagged = keys.str.contains(f".{KEY_SUFFIX}").arg_true()
+        self.has_tags = len(tagged) > 0
         spellings = pl.concat([keys, keys.gather(tagged).str.replace(KEY_SUFFIX, "")])
         hashes = spellings.to_frame("key").select(folded(pl.col("key")).hash()).to_series().to_numpy()
         order = np.argsort(hashes)
@@ -47,6 +50,37 @@ class KeyIndex:
     def beginning_with(self, prefix: str, most: int) -> list[str]:
         keys = self._keys.to_frame("key").lazy().filter(folded(pl.col("key")).str.starts_with(prefix))
         return keys.head(most).collect()["key"].to_list()
+
+
+def in_one_class(
+    matches: list[Match | None], index: KeyIndex, vectors_of: Callable[[Sequence[Match]], Floats]
+) -> list[Match | None]:
+    """Read a list in one part of speech, where a key such as `saw` has others such as `saw/NOUN` beside it.
+
+    A plain key does not say what it is. But if the list is one of nouns, the keys in /NOUN lie nearer to the rest of
+    it than their plain namesakes do.
+    """
+    plain = {at: match for at, match in enumerate(matches) if match and match.entries[0].pos is None}
+    if not index.has_tags or len(plain) < LEAST_LIST:
+        return matches
+    others: defaultdict[str | None, dict[int, Match]] = defaultdict(dict)
+    for (at, match), entries in zip(
+        plain.items(), index.candidates([fold(own.key) for own in plain.values()]), strict=True
+    ):
+        for entry in entries:
+            if entry.pos not in (None, "PROPN") and entry.spelling == match.key:
+                others[entry.pos][at] = replace(match, entries=(entry,))
+    if not others:
+        return matches
+    total = unit_rows(vectors_of(list(plain.values()))).sum(axis=0)
+
+    def gain(pos: str | None) -> float:
+        before = unit_rows(vectors_of([plain[at] for at in others[pos]]))
+        after = unit_rows(vectors_of(list(others[pos].values())))
+        return float(np.sum((after - before) * (total - before)))
+
+    best = max(others, key=gain)
+    return [others[best].get(at, match) for at, match in enumerate(matches)] if gain(best) > 0 else matches
 
 
 def match_phrases(names: Sequence[str], usable: Callable[[list[str]], dict[str, Entry]]) -> list[Match | None]:

@@ -20,7 +20,7 @@ REAL_SHARE = 0.05
 HAS_LETTER = r"\p{L}"
 PLAIN_WORD = r"^[\p{L}\p{M}\p{N}'’ -]*\p{L}[\p{L}\p{M}\p{N}'’ -]*$"
 """No sign and no abbreviation, though a tagger may take those for nouns."""
-_LEAST_LIST = 3  # words
+LEAST_LIST = 3  # words
 _READING_SCHEMA: dict[str, Any] = {
     "typed": pl.String,
     "word": pl.String,
@@ -145,7 +145,7 @@ def _without_slips(entries: list[Entry]) -> list[Entry]:
 
 
 def _is_capitalised(readings: list[_Reading]) -> bool:
-    return len(readings) >= _LEAST_LIST and all(reading.spelling[:1].isupper() for reading in readings)
+    return len(readings) >= LEAST_LIST and all(reading.spelling[:1].isupper() for reading in readings)
 
 
 def _are_common_words(readings: list[_Reading]) -> bool:

@@ -1,6 +1,6 @@
 """The nearest words in a space of counts, with the contexts that they share. It needs only NumPy."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -17,6 +17,7 @@ from lexspace.space.vocabulary import Vocabulary
 
 SHARED_CONTEXTS = 5
 _NAMESAKES = 4
+_FURTHER_SEEDS, _FURTHER_WEIGHT = 20, 1.5  # all together, beside the given ones; chosen on the development lists
 _CELLS_AT_A_TIME = 1 << 17  # they fit the processor's cache
 
 # A neighbour must occur a twentieth as often as the word, within these bounds, or be among the commonest.
@@ -26,32 +27,41 @@ _ALWAYS_ELIGIBLE = 2000
 
 def nearest(vectoriser: Vectoriser, topics: Topics | None, seeds: Seeds, words: Ints, most: int) -> pl.DataFrame:
     """Among the words of the seeds' part of speech. `words` has their rows. `topics` is for a recipe that blends."""
-    vocabulary, recipe = vectoriser.counts.vocabulary, vectoriser.recipe
+    counts = vectoriser.counts
     named = vectoriser.features.named(words)
     _check_vectors(seeds, named.is_filled(len(words)), "none of its contexts counts under this recipe")
-    classes = vectoriser.counts.classes(words)
-    word_class = int(np.bincount(classes, seeds.signs).argmax())
-    index = vectoriser.index(word_class, dense=recipe.dimensions > 0)
+    word_class = int(np.bincount(counts.classes(words), seeds.signs).argmax())
+    index = vectoriser.index(word_class, dense=vectoriser.recipe.dimensions > 0)
+    cosines, is_eligible = _cosines(vectoriser, topics, index, seeds, words)
+    if vectoriser.recipe.dimensions:
+        is_eligible &= _well_attested(counts.vocabulary.frequencies[index.words], seeds)
+    if seeds.are_class:  # a few words are a noisy sample of their class, and their nearest make it a better one
+        further = index.words[_best(counts.vocabulary, index.words, cosines, is_eligible, seeds, _FURTHER_SEEDS)]
+        widened = seeds.widened(list(map(counts.vocabulary.entry, further.tolist())), _FURTHER_WEIGHT)
+        cosines, _ = _cosines(vectoriser, topics, index, widened, np.append(words, further))
 
-    unit = vectoriser.features.unit(words, named)
+    best = _best(counts.vocabulary, index.words, cosines, is_eligible, seeds, most)
+    own_weights, others = _signed_sum(named.unit(), seeds, counts.width), vectoriser.features.named(index.words[best])
+    shared = _shared(own_weights, others, len(best), counts.context_names)
+    return _table(counts.vocabulary, index.words[best], cosines[best], shared)
+
+
+def _cosines(
+    vectoriser: Vectoriser, topics: Topics | None, index: Index, seeds: Seeds, words: Ints
+) -> tuple[Floats, Bools]:
+    """Of the indexed words with the seeds' sum; and which of them share a context with it."""
+    recipe, unit = vectoriser.recipe, vectoriser.features.unit(words)
     total = _signed_sum(unit, seeds, vectoriser.features.width)
     products, square = _first_order_products(index, total), float(np.sum(total.values**2))
-    is_eligible = products > 0
+    shares_context = products > 0
     if recipe.dimensions:
-        reduced = _reduced(vectoriser, index, words, unit) * (classes == word_class)[:, None]
+        is_comparable = vectoriser.counts.classes(words) == vectoriser.counts.classes(index.words[:1])
+        reduced = _reduced(vectoriser, index, words, unit) * is_comparable[:, None]
         products, square = _blended(products, square, index.reduced, seeds, reduced, 1 - recipe.first_order)
-        is_eligible &= _well_attested(vocabulary.frequencies[index.words], seeds)
     if topics:
         candidates, own = topics.if_indexed(index.words), topics.rows(seeds.entries).vectors
         products, square = _blended(products, square, candidates, seeds, own, recipe.topic)
-        is_eligible &= candidates.any(axis=1)
-
-    cosines = products * seeds.unit(square)
-    best = _best(vocabulary, index.words, cosines, is_eligible, seeds, most)
-    others = vectoriser.features.named(index.words[best])
-    own_weights = _signed_sum(named.unit(), seeds, vectoriser.counts.width)
-    shared = _shared(own_weights, others, len(best), lambda columns: vectoriser.counts.context_names(columns).to_list())
-    return _table(vocabulary, index.words[best], cosines[best], shared)
+    return products * seeds.unit(square), shares_context
 
 
 def nearest_by_topic(topics: Topics, seeds: Seeds, most: int) -> pl.DataFrame:
@@ -94,13 +104,13 @@ def _best(vocabulary: Vocabulary, words: Ints, cosines: Floats, is_eligible: Boo
     return best[(spellings.is_first_distinct() & ~is_seed).to_numpy()][:most]
 
 
-def _table(vocabulary: Vocabulary, words: Ints, cosines: Floats, shared: list[list[str]]) -> pl.DataFrame:
+def _table(vocabulary: Vocabulary, words: Ints, cosines: Floats, shared: pl.Series) -> pl.DataFrame:
     return pl.DataFrame(
         {
             "word": vocabulary.spell(words),
             "pos": vocabulary.tags(words),
             "similarity": np.minimum(cosines, 1, dtype=float),
-            "shared": pl.Series(shared, dtype=pl.List(pl.String)),
+            "shared": shared,
         }
     )
 
@@ -132,12 +142,19 @@ def _well_attested(frequencies: Ints, seeds: Seeds) -> Bools:
     return frequencies >= min(asked, np.partition(frequencies, -_ALWAYS_ELIGIBLE)[-_ALWAYS_ELIGIBLE])
 
 
-def _shared(own: Cells, others: Cells, height: int, name: Callable[[Ints], list[str]]) -> list[list[str]]:
+def _shared(own: Cells, others: Cells, height: int, name: Callable[[Ints], Sequence[str] | pl.Series]) -> pl.Series:
     """For each row of the others, the contexts that add most to its product with the seeds' weights."""
     others = others.where(np.isin(others.columns, own.columns))
     products = others.values * own.values[np.searchsorted(own.columns, others.columns)]
-    shared = []
-    for start, stop in pairwise(np.searchsorted(others.rows, np.arange(height + 1))):
-        best = start + largest(products[start:stop], SHARED_CONTEXTS)
-        shared.append(list(dict.fromkeys(name(others.columns[best[products[best] > 0]]))))
-    return shared
+    table = pl.DataFrame({"row": others.rows, "column": others.columns, "product": products}).filter(
+        pl.col("product") > 0
+    )
+    table = table.sort("row", "product", "column", descending=[False, True, False])
+    table = table.filter(pl.int_range(pl.len()).over("row") < SHARED_CONTEXTS)
+    table = table.with_columns(shared=pl.Series(name(table["column"].to_numpy()), dtype=pl.String))
+    lists = table.group_by("row").agg(pl.col("shared").unique(maintain_order=True))
+    return (
+        pl.DataFrame({"row": np.arange(height)})
+        .join(lists, "row", "left", maintain_order="left")["shared"]
+        .fill_null([])
+    )

@@ -31,6 +31,16 @@ class Seeds(NamedTuple):
         """Of a space with counts, where each match is one."""
         return [match.entries[0] for match in self.matches]
 
+    @property
+    def are_class(self) -> bool:
+        return len(self.signs) > 1 and bool((self.signs > 0).all())
+
+    def widened(self, further: list[Entry], weight: float) -> "Seeds":
+        """With further words, which together weigh so many times as much as these."""
+        each = weight * len(self.signs) / max(len(further), 1)
+        matches = [Match(entry.spelling, (entry,)) for entry in further]
+        return Seeds(self.matches + matches, np.append(self.signs, np.full(len(further), each)))
+
     def direction(self, vectors: Floats) -> Floats:
         """Of the sum of their dense vectors, each at unit length."""
         total = (self.signs[:, None] * unit_rows(vectors)).sum(axis=0)
