@@ -28,7 +28,7 @@ def test_the_randomised_svd_is_near_the_exact_one(tmp_path):
 
     full = space.vectors(words, lexspace.Recipe(kin=0, dimensions=0)).matrix.toarray()
     left, values, _ = np.linalg.svd(full / np.linalg.norm(full, axis=1, keepdims=True), full_matrices=False)
-    reduced = space.vectors(words, lexspace.Recipe(kin=0, dimensions=25), dense=True).matrix
+    reduced = space.vectors(words, lexspace.Recipe(kin=0, dimensions=25, first_order=0)).matrix
     assert cosines(reduced) == pytest.approx(cosines(left[:, :25] * values[:25]), abs=0.01)
 
 

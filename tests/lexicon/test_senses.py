@@ -87,7 +87,7 @@ def test_sentences_in_a_script_without_spaces(tmp_path):
     rows = ["{}/NOUN/2/nsubj {}/VERB/0/root {}/NOUN/2/obj".format(*draw.sample(own, 3)) for own in topics * 60]
     space = build_text(tmp_path, "".join(f"# newdoc\n{conllu(row)}" for row in rows))
     given = ["{}的鹤在{}。".format(*draw.sample(own, 2)) for own in topics * 20]
-    found = lexspace.senses(space, "鹤", sentences=given).lines["sense"]
+    found = lexspace.senses(space, "鹤", 2, sentences=given).lines["sense"]
     assert found.to_list() == [found[0], 3 - found[0]] * 20
 
 

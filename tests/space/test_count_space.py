@@ -84,7 +84,7 @@ def test_the_reduction_is_the_truncated_svd(themed_space):
     left, values, _ = np.linalg.svd(full / np.linalg.norm(full, axis=1, keepdims=True), full_matrices=False)
     expected = left[:, :4] * values[:4]
     expected /= np.linalg.norm(expected, axis=1, keepdims=True)
-    reduced = themed_space.vectors(nouns, Recipe(kin=0, dimensions=4), dense=True).matrix
+    reduced = themed_space.vectors(nouns, Recipe(kin=0, dimensions=4, first_order=0)).matrix
     assert reduced @ reduced.T == pytest.approx(expected @ expected.T, abs=1e-3)
 
 

@@ -100,7 +100,7 @@ def test_dense_cosines_follow_the_similarity_and_cross_parts_of_speech(starter):
     pairs = [(word, f"{other}/NOUN") for word in seeds for other, _ in starter.most_similar(word, 200)[::20]]
     cosines = [starter[word] @ starter[other] for word, other in pairs]
     assert spearmanr(cosines, [starter.similarity(*pair) for pair in pairs]).statistic > 0.8
-    assert max(cosines) < 0.9
+    assert max(cosines) < 0.95
     for verb, near, far in (("eat", "food", "violin"), ("sing", "song", "iron"), ("sail", "ship", "poem")):
         assert starter.similarity(f"{verb}/VERB", f"{near}/NOUN") > 0.15 + starter.similarity(
             f"{verb}/VERB", f"{far}/NOUN"

@@ -49,13 +49,13 @@ def _covered(starts: Ints, stops: Ints) -> Ints:
 
 
 class ContentStream:
-    """For the windows of very many words: content words in a row, with a window's width of NO_WORD between texts."""
+    """For very many windows: content words in a row, with a window's width of NO_WORD between documents."""
 
     def __init__(self, texts: Iterable[tuple[Ints, Ints]], reach: int) -> None:
         """Each of `texts` is some words, and the places among them where a new document begins."""
         gap = np.full(reach, NO_WORD, np.int32)
-        pieces = [np.insert(words, np.repeat([*breaks, len(words)], reach), NO_WORD) for words, breaks in texts]
-        self.words = np.concatenate([gap, *pieces], dtype=np.int32)
+        pieces = [np.insert(words, np.repeat(breaks, reach), NO_WORD) for words, breaks in texts]
+        self.words = np.concatenate([gap, *pieces, gap], dtype=np.int32)
         self._steps = _DIRECTIONS * np.arange(1, reach + 1)
 
     def windows(self, places: Ints) -> Ints:
@@ -74,5 +74,7 @@ def content_of(text: StoredText, pos: Bytes, segment: Segment) -> tuple[Ints, In
     """A segment as one of a `ContentStream`'s texts."""
     part = segment.part
     tokens = segment.tokens(part.has_word(is_content(pos.take(part.words))))
-    openings = np.unique(np.searchsorted(tokens + segment.shift, text.documents.openings))
-    return part.words_at(tokens), openings
+    own_tokens = segment.tokens(np.ones(len(part), bool))
+    openings = text.documents.openings - segment.shift
+    openings = openings[(openings >= own_tokens[0]) & (openings <= own_tokens[-1])]
+    return part.words_at(tokens), np.unique(np.searchsorted(tokens, openings))
