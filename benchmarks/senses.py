@@ -10,7 +10,7 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 import lexspace
 
-# Model-judged to have one sense each. The list was written before it was run, and no setting was chosen on it.
+# Model-judged to have one sense each. The settings were chosen on other words.
 ONE_SENSE = """
     nitrogen penguin monastery tornado enzyme ambassador barley asteroid helicopter museum novelist comet saxophone
     tomato avalanche surgeon pottery humidity vowel malaria locomotive cheese nephew portrait highway referendum

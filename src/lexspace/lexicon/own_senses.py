@@ -24,7 +24,7 @@ from lexspace.space.lookup import Match, fold
 from lexspace.space.suffixes import read_suffix
 
 # These were chosen on samples of the development sentences.
-_ENOUGH_SENTENCES, _BORROWED = 40, 60
+_ENOUGH_SENTENCES, _BORROWED, _SENTENCES_PER_SENSE = 40, 60, 10
 
 
 def in_sentences(
@@ -47,7 +47,7 @@ def in_sentences(
     if entry and space.has_sentences and len(vectors) < _ENOUGH_SENTENCES and k is None:
         note(f"With fewer than {_ENOUGH_SENTENCES} sentences, some of the corpus's help to tell the senses apart.")
         learnt_from = np.vstack([learnt_from, sampled_vectors(space, entry, weigher, _BORROWED)])
-    model = induce(learnt_from, k)
+    model = induce(learnt_from, k, _SENTENCES_PER_SENSE)
     model, found = by_size(model, model.log_odds(vectors).argmax(axis=1), k)
     telling = [clues.telling_words(found == sense, centre) for sense, centre in enumerate(model.centres)]
 

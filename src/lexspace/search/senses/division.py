@@ -22,7 +22,7 @@ from lexspace.space.text.stored import StoredText
 MOST_SAMPLED = 1500
 MOST_OCCURRENCES = 5_000_000
 _PER_DOCUMENT = 2  # more would let one long article make a sense of its own
-_ENOUGH_DOCUMENTS = 30
+_DOCUMENTS_PER_SENSE, _ENOUGH_DOCUMENTS = 8, 30
 _STRETCH = 500  # tokens
 _OCCURRENCES_AT_A_TIME = 10_000
 
@@ -75,7 +75,7 @@ def divide(space: CountSpace, entry: Entry, k: int | None) -> Division:
 
     sample = _sample(text, occurrences.heads, MOST_SAMPLED)
     clues = clues_of(sample)
-    model = induce(clues.vectors(), k)
+    model = induce(clues.vectors(), k, _DOCUMENTS_PER_SENSE * _PER_DOCUMENT)
     senses = np.zeros(len(occurrences.heads), np.int64)
     if len(model.biases) > 1:
         pieces = np.array_split(np.arange(len(senses)), -(-len(senses) // _OCCURRENCES_AT_A_TIME))

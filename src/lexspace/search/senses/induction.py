@@ -18,8 +18,8 @@ _GROUPING_STEPS, _REFINING_STEPS, _ROUNDS = 12, 8, 3
 # Two groups are one sense if the cosine of their centres is more than this part of the looser one's cohesion.
 _SAME_SENSE = 0.66
 _LEAST_COHESION = 0.1
-# A sense needs this share of the occurrences, and an eighth of them, within these bounds.
-_LEAST_SHARE, _PARTS, _FEWEST_ASKED, _MOST_ASKED = 0.035, 8, 3, 10
+_LEAST_SHARE, _FEWEST = 0.04, 3  # of the occurrences, for a sense
+_ALWAYS_ENOUGH = 1 / 8  # of them
 # An occurrence's log odds for a sense: so many times its cosine, and so many times the log of the sense's size.
 _CONCENTRATION, _SIZE_WEIGHT = 25, 2
 
@@ -34,20 +34,24 @@ class SenseModel(NamedTuple):
 
 
 @reproducible()
-def induce(vectors: Floats, k: int | None) -> SenseModel:
-    """As many senses as the vectors support or, so far as they differ at all, `k`."""
+def induce(vectors: Floats, k: int | None, wanted: int) -> SenseModel:
+    """As many senses as the vectors support or, so far as they differ at all, `k`.
+
+    A sense should have `wanted` occurrences, unless there are few in all.
+    """
     vectors = vectors[vectors.any(axis=1)]
     if len(vectors) < 2 or k == 1:
         return SenseModel(unit_rows(vectors.sum(axis=0, keepdims=True)), np.zeros(1))
-    asked = np.clip(len(vectors) / _PARTS, _FEWEST_ASKED, _MOST_ASKED)
+    asked = np.clip(_ALWAYS_ENOUGH * len(vectors), _FEWEST, wanted)
     groups = np.clip(len(vectors) // (asked + 1), 2, _GROUPS)
     labels = _group(vectors, min(max(int(groups), 2 * (k or 0)), len(vectors)))
+    first_cohesion = _memberships(labels) @ _cohesion(vectors, _memberships(labels))
     if k:
-        memberships = _memberships(_regroup(vectors, _merge(vectors, labels, k)))
+        memberships = _memberships(_regroup(vectors, _merge(vectors, labels, first_cohesion, k)))
         return SenseModel(unit_rows(memberships.T @ vectors), np.zeros(memberships.shape[1]))
     least = max(_LEAST_SHARE * len(vectors), asked)
     for _ in range(_ROUNDS):
-        memberships = _refine(vectors, _memberships(_merge(vectors, labels, None)), least)
+        memberships = _refine(vectors, _memberships(_merge(vectors, labels, first_cohesion, None)), least)
         labels = memberships.argmax(axis=1)
     return SenseModel(unit_rows(memberships.T @ vectors), _SIZE_WEIGHT * np.log(memberships.sum(axis=0)))
 
@@ -79,16 +83,24 @@ def _regroup(vectors: Floats, labels: Ints) -> Ints:
     return labels
 
 
-def _merge(vectors: Floats, labels: Ints, k: int | None) -> Ints:
-    """The most alike first. A loose group must stand further apart than a tight one, since it may be mere residue."""
+def _cohesion(vectors: Floats, memberships: Floats) -> Floats:
+    """For each group, the root of the mean cosine between two of its members."""
+    sizes, sums = memberships.sum(axis=0), memberships.T @ vectors
+    mean_cosines = (np.vecdot(sums, sums) - sizes) / np.maximum(sizes * (sizes - 1), 1)
+    return np.sqrt(np.maximum(mean_cosines, _LEAST_COHESION**2))
+
+
+def _merge(vectors: Floats, labels: Ints, first_cohesion: Floats, k: int | None) -> Ints:
+    """The most alike first. A loose group must stand further apart than a tight one, since it may be mere residue.
+
+    Merging loosens a group, which would then swallow all. So the cohesion of each member's first group counts too.
+    """
     labels = labels.copy()
     while len(names := np.unique(labels)) > (k or 1):
         memberships = _memberships(labels)
-        sizes, sums = memberships.sum(axis=0), memberships.T @ vectors
-        squares = np.vecdot(sums, sums)
-        cohesion = np.sqrt(np.maximum(squares - sizes, 0) / np.maximum(sizes * (sizes - 1), 1))
-        looser = np.maximum(np.minimum.outer(cohesion, cohesion), _LEAST_COHESION)
-        likeness = unit_rows(sums) @ unit_rows(sums).T / looser
+        sizes, centres = memberships.sum(axis=0), unit_rows(memberships.T @ vectors)
+        cohesion = np.sqrt(_cohesion(vectors, memberships) * (first_cohesion @ memberships) / sizes)
+        likeness = centres @ centres.T / np.minimum.outer(cohesion, cohesion)
         np.fill_diagonal(likeness, -np.inf)
         if k is None and likeness.max() < _SAME_SENSE:
             break
