@@ -95,6 +95,7 @@ def test_sentences_in_a_script_without_spaces(tmp_path):
     ("command", "message"),
     [
         ("lines SPACE crane --sense 3", "has 2 senses, so no sense 3"),
+        ("sketch SPACE crane --sense 0", "so no sense 0"),
         ("lines SPACE crane -k 3", "-k goes with --sense"),
         ("senses SPACE crane -k 0", "k must be from 1"),
         ("sketch SPACE crane heron --sense 1", "takes no sense"),
@@ -108,3 +109,10 @@ def test_mistakes_are_named(topical_space, tmp_path, capsys, command, message):
     names = {"SPACE": str(topical_space.store.folder), "OWN": str(tmp_path / "own.txt")}
     assert main([names.get(word, word) for word in command.split()]) == 2
     assert message in capsys.readouterr().err
+
+
+def test_sentences_come_from_a_table_and_a_phrase_may_be_inflected(topical_space, tmp_path):
+    given = ["The cranes nest in a marsh.", "The crane and a steel winch."]
+    pl.DataFrame({"id": [1, 2], "sentence": given, "gold": ["a", "b"]}).write_csv(tmp_path / "own.csv")
+    found = lexspace.senses(topical_space, "the crane", 2, sentences=tmp_path / "own.csv").lines
+    assert found["text"].to_list() == given and set(found["sense"]) == {1, 2}

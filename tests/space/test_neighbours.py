@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from corpus_samples import NOUNS, TOPICS, build_text, topical, zipfian
+from corpus_samples import NOUNS, TOPICS, build_text, conllu, topical, zipfian
 from scipy.stats import spearmanr
 
 import lexspace
@@ -131,3 +131,16 @@ def test_an_export_reads_a_list_in_one_part_of_speech(starter, tmp_path):
 def test_mistakes_are_named(themed_space, ask, message):
     with pytest.raises(LexspaceError, match=message):
         ask(themed_space)
+
+
+def test_a_pair_keeps_two_parts_of_speech_unless_they_share_one(tmp_path):
+    sentences = ["We/PRON/2/nsubj eat/VERB/0/root food/NOUN/2/obj"] * 99 + ["good/ADJ/2/amod eat/NOUN/0/root"]
+    space = build_text(tmp_path, conllu(*sentences))
+    assert [match.entries[0].pos for match in space.lookup(["eat", "food"])] == ["VERB", "NOUN"]
+
+
+def test_lists_and_sums_as_people_type_them(starter):
+    assert starter.most_similar("violin, flute").words == ["violin", "flute"]
+    assert starter.most_similar("king -man +woman").minus == ["man"]
+    assert list(starter.most_similar(["violin", "violin"])) == list(starter.most_similar("violin"))
+    assert "another part of speech" in starter.most_similar(["violin", "flute", "happy"]).notes[0]

@@ -89,11 +89,12 @@ class Filled(Result):
     table
         The table in its own layout. A last column, `predicted`, tells new cells from given ones.
     cells
-        entity, attribute, value, number, low, high, probability, basis, because: one row for each prediction.
+        entity, attribute, value, number, low, high, probability, basis, because, model: one row for each prediction.
 
-        `value` is text. `number` is the same value as a number, or null for a category. Numbers have an 80% interval,
-        `low` to `high`, and categories a `probability`. `basis` says what the prediction rests on, and `because` lists
-        the contexts or known entities behind the vector's part in it.
+        `value` is text, as its column spells it. `number` is the same as a number, or null for a category.
+        Numbers have an 80% interval, `low` to `high`, and categories a `probability`. `basis` says what the prediction
+        rests on, and `because` lists the contexts or known entities behind the vector's part in it. `model` is series,
+        lookup, joint, trees, or joint and trees.
     abstentions
         entity, attribute, reason: the cells that stay empty.
     vector_gain
@@ -121,6 +122,12 @@ class Filled(Result):
     missing: list[str]
     approximate: dict[str, str]
     output: str | None = None
+
+    def intervals(self, cells: pl.DataFrame) -> pl.Series:
+        """For some of `cells`, such as "1946 to 1951": in the spelling of each value, and null for a category."""
+        from lexspace.attributes.filling.spelling import spell_intervals
+
+        return spell_intervals(cells, self.columns.filter(kind="date")["column"])
 
     def records(self) -> list[dict[str, object]]:
         """`cells` as JSON has them: `value` is a number or a string."""

@@ -29,14 +29,18 @@ SCHEMA = {"attribute": pl.String, "source": pl.String, "weight": pl.Float64}
 
 
 class Evidence:
-    def __init__(self, entities: Entities, matched: Matched, train: Ints, seed: int) -> None:
-        """`train`, like all rows here, counts among the entities that have a vector."""
-        self.attributes, self.binary = entities.attributes, entities.binary
+    def __init__(
+        self, entities: Entities, matched: Matched, train: Ints, seed: int, wanted: Bools | None = None
+    ) -> None:
+        """`train`, like all rows here, counts among the entities that have a vector. `wanted` limits the attributes."""
+        self.attributes = entities.attributes
+        kept = np.arange(len(self.attributes)) if wanted is None else np.union1d([0], np.flatnonzero(wanted))
+        self._place_of = np.searchsorted(kept, np.arange(len(self.attributes)))
         if len(train) > _KNOWN_ENTITIES:
             note(f"The evidence comes from a sample of {_KNOWN_ENTITIES:,} of the {len(train):,} known entities.")
         train = np.sort(np.random.default_rng(seed).permutation(train)[:_KNOWN_ENTITIES])
-        values = entities.values[matched.rows[train]]
-        self.targets = np.nan_to_num(NormalScores(values, entities.binary).apply(values))
+        values = entities.values[np.ix_(matched.rows[train], kept)]
+        self.targets = np.nan_to_num(NormalScores(values, entities.binary[kept]).apply(values))
         self.train, self.vectors = train, matched.vectors
         named, name_contexts = matched.found.named, matched.found.contexts
         self.kind = "entities" if named is None else "contexts"
@@ -64,7 +68,7 @@ class Evidence:
         """The sources that most raise each chosen attribute, then those that most lower it."""
         rows = [
             (self.attributes[attribute], self.sources[source], float(weights[source]))
-            for attribute, weights in zip(np.flatnonzero(chosen), self.drivers.T[chosen], strict=True)
+            for attribute, weights in zip(np.flatnonzero(chosen), self.drivers.T[self._place_of[chosen]], strict=True)
             for sign in (1, -1)
             for source in largest(sign * weights, _PER_ATTRIBUTE)
             if sign * weights[source] > 0
@@ -80,7 +84,7 @@ class Evidence:
         if len(groups) > MOST_EXPLAINED:
             note(f"Single predictions are explained for the first {MOST_EXPLAINED:,} entities only.")
         for cells in groups[:MOST_EXPLAINED]:
-            sources, contributions = self._contributions(rows[cells[0]], attributes[cells])
+            sources, contributions = self._contributions(rows[cells[0]], self._place_of[attributes[cells]])
             contributions = contributions * np.where(upwards[cells], 1, -1)
             for place in range(_PER_PREDICTION if len(sources) else 0):
                 top = contributions.argmax(axis=0), np.arange(len(cells))

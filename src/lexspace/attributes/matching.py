@@ -22,6 +22,10 @@ _ROTATED_ROWS = 3000
 _HASHED_COLUMNS = 2048
 
 
+class TooFewVectors(LexspaceError):
+    pass
+
+
 @dataclass(frozen=True, eq=False)
 class Matched:
     rows: Ints
@@ -48,6 +52,7 @@ def match_entities(
     recipe: str | Recipe | None,
     contexts: str | None,
     weight: str | None,
+    least_share: float = 0.5,
 ) -> Matched:
     space, names = load(source), layout.names
     recipe = choose_recipe(recipe, contexts, weight, topic=_TOPIC_SHARE if space.has_sentences else 0)
@@ -67,11 +72,12 @@ def match_entities(
     places = np.array([place_of.get(key, -1) for key in keys])
     rows = np.flatnonzero(places >= 0)
     missing = [names[row] for row in np.flatnonzero(places < 0)]
-    if len(rows) < max(LEAST_ENTITIES, len(names) / 2):
+    if len(rows) < max(LEAST_ENTITIES, least_share * len(names)):
         column = f"column {layout.entity_column!r}" if layout.entity_column else "no column of names"
-        raise LexspaceError(
+        wanted = f"half, and at least {LEAST_ENTITIES}," if least_share else f"at least {LEAST_ENTITIES}"
+        raise TooFewVectors(
             f"only {len(rows):,} of the {len(names):,} entities in {layout.table.name} ({column}) have a vector in "
-            f"{space.name}; half, and at least {LEAST_ENTITIES}, must. Missing: {examples(missing)}. Name another "
+            f"{space.name}; {wanted} must. Missing: {examples(missing)}. Name another "
             "column with --entity, give --aliases, or use other vectors."
         )
     near = found.approximate

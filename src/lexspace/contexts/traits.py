@@ -25,7 +25,7 @@ _OPENERS = {
     "as": "such",
     "than": "rather",
 }
-_ONLY = "only just merely simply nur bloß только seulement alleen solo sólo bara vain jen pouze"
+_ONLY = "only just merely simply nur allein bloß только seulement alleen solo sólo bara vain jen pouze"
 
 _BY_LEMMA = {
     IS_HAVE: "have do",

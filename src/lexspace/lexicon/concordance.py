@@ -18,7 +18,7 @@ from lexspace.lexicon.ordering import check_order, first_in_order
 from lexspace.lexicon.quoting import Marks, quote, surroundings
 from lexspace.notes import with_notes
 from lexspace.results import LongTable, Result
-from lexspace.search.queries import as_words, at_heads, find_entry, find_occurrences
+from lexspace.search.queries import as_words, at_heads, find_entry, find_occurrences, note_heads
 from lexspace.search.senses.division import narrowed_to_sense
 from lexspace.search.subcorpora import within
 from lexspace.space.base import Space
@@ -139,6 +139,7 @@ def lines(
     counted = within(whole, where)
     if relation or collocate or sense is not None or k is not None:
         matches = [find_entry(counted, word)]
+        note_heads(matches[0].entries[0])
         narrowed = replace(matches[0], entries=(narrowed_to_sense(counted, matches[0], sense, k),))
         hits, approximate = _of_entry(counted, narrowed, relation, collocate)
     else:

@@ -47,6 +47,8 @@ def clearest_of(model: SenseModel, clues: Clues, is_own: Bools, sense: int) -> I
     """Those of a sense's occurrences that lie nearest to its centre, the nearest first."""
     members = np.flatnonzero(is_own)
     vectors = clues._replace(weights=clues.weights[members]).vectors()
+    has_clues = np.asarray(vectors.any(axis=1))
+    members, vectors = members[has_clues], vectors[has_clues]
     return members[
         largest(np.vecdot(vectors, model.centres[sense]), min(_CLEAREST, (len(members) + 1) // 2 + EXAMPLES))
     ]

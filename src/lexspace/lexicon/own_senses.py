@@ -9,6 +9,7 @@ from lexspace.arrays import Floats, largest
 from lexspace.errors import LexspaceError, counted, examples
 from lexspace.lexicon.corpus_senses import COLLOCATES, EXAMPLES, NEIGHBOURS, clearest_of
 from lexspace.notes import note, warn
+from lexspace.search.queries import is_pattern
 from lexspace.search.senses import sentences as own_text
 from lexspace.search.senses.clues import ClueWeigher
 from lexspace.search.senses.division import (
@@ -31,6 +32,8 @@ def in_sentences(
     space: CountSpace, word: str, match: Match | None, k: int | None, sentences: pl.Series
 ) -> tuple[list[dict[str, Any]], pl.DataFrame]:
     """A row for each sense, and one for each sentence. The corpus need not have the word itself."""
+    if is_pattern(word):
+        raise LexspaceError("your own sentences are not parsed, so give a word or a phrase, not a query.")
     entry, typed = match.entries[0] if match else None, read_suffix(word)
     spelling = typed.stem if typed.is_sure else word
     tokens = own_text.tokenise(sentences)
@@ -44,7 +47,7 @@ def in_sentences(
     vectors = clues.vectors()
     _check_clues(space, vectors)
     learnt_from = vectors[np.sort(np.random.default_rng(0).permutation(len(vectors))[:MOST_SAMPLED])]
-    if entry and space.has_sentences and len(vectors) < _ENOUGH_SENTENCES and k is None:
+    if entry and space.has_sentences and len(vectors) < _ENOUGH_SENTENCES:
         note(f"With fewer than {_ENOUGH_SENTENCES} sentences, some of the corpus's help to tell the senses apart.")
         learnt_from = np.vstack([learnt_from, sampled_vectors(space, entry, weigher, _BORROWED)])
     model = induce(learnt_from, k, _SENTENCES_PER_SENSE)

@@ -149,7 +149,7 @@ class Space(ABC):
         'queen'
         """
         if not isinstance(topn, int | np.integer):
-            raise LexspaceError("the second argument is the number of neighbours. Name the others: negative=[…].")
+            raise LexspaceError(f"topn must be a whole number, not {topn!r}. Words to take away go in negative=[…].")
         check_at_least(1, topn, "the number of neighbours")
         self.repeat_notes()
         chosen = choose_recipe(recipe, contexts, weight)
@@ -194,7 +194,7 @@ class Space(ABC):
         >>> own.similar_by_vector([0.1, 1], 1)[0][0]
         'c'
         """
-        return self.most_similar(np.asarray(vector), topn, recipe=recipe)
+        return self.most_similar(vector, topn, recipe=recipe)
 
     def similarity(self, word: str, other: str, *, recipe: str | Recipe | None = None) -> float:
         """The cosine of two words, as `most_similar` and `evaluate` give it.
@@ -377,6 +377,8 @@ class Space(ABC):
 
     def _find_all(self, names: list[str], recipe: Recipe) -> list[Match]:
         """`find`, for a list that is read as a whole."""
+        if wrong := [name for name in names if not isinstance(name, str)]:
+            raise LexspaceError(f"a word must be a string, not {wrong[0]!r}.")
         matches = [match or self.find(name) for name, match in zip(names, self.lookup_for(names, recipe), strict=True)]
         self.note_doubts(matches)
         return matches

@@ -101,7 +101,7 @@ class CountSpace(Space):
     def kept_text(self, purpose: str) -> StoredText:
         if self.text is None:
             raise LexspaceError(
-                f"{self.name} keeps no sentences, which {purpose} needs. Build a space without --no-sentences."
+                f"{self.name} keeps no sentences, which {purpose} needs. Build one, without --no-sentences."
             )
         return self.text
 

@@ -84,7 +84,7 @@ def in_one_class(
 
 
 def match_phrases(names: Sequence[str], usable: Callable[[list[str]], dict[str, Entry]]) -> list[Match | None]:
-    """Match each name by its tokens, if at least half of them have a vector. `usable` finds those that do."""
+    """Match each name by its tokens, if all that matter have a vector. `usable` finds those that do."""
     phrases = [list(map(_tokenisations, name.text.replace("_", " ").split())) for name in read_suffixes(names)]
     every_token = (token for phrase in phrases for ways in phrase for tokens in ways for token in tokens)
     known = usable(list(dict.fromkeys(every_token)))
@@ -96,7 +96,13 @@ def _match_phrase(name: str, phrase: list[list[list[str]]], known: dict[str, Ent
     for ways in phrase:
         tokens += next((way for way in ways if all(token in known for token in way)), ways[-1])
     entries = tuple(known[token] for token in tokens if token in known)
-    return Match(name, entries, approximate=True) if entries and 2 * len(entries) >= len(tokens) else None
+    lacks_telling_token = any(token not in known and not _is_slight(token) for token in tokens)
+    return Match(name, entries, approximate=True) if entries and not lacks_telling_token else None
+
+
+def _is_slight(token: str) -> bool:
+    """Such as *of* and *the*, which some vectors leave out. One that is missing for being rare is the telling one."""
+    return (token.islower() and token.isalpha() and len(token) <= 3) or token == "The"
 
 
 def _tokenisations(chunk: str) -> list[list[str]]:

@@ -207,7 +207,9 @@ def _usual_class(readings: list[_Reading]) -> str | None:
         holders = sum(share >= REAL_SHARE for share in shares[name])
         return holders, math.fsum(shares[name]), name == "NOUN", name  # an exact sum is the same in any order
 
-    return max(shares, key=standing, default=None)
+    usual = max(shares, key=standing, default=None)
+    is_pair_of_two_kinds = len(readings) == 2 and usual is not None and standing(usual)[0] == 1
+    return None if is_pair_of_two_kinds and all(reading.entries for reading in readings) else usual
 
 
 def _same(one: str, other: str) -> bool:

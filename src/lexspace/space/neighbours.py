@@ -7,7 +7,8 @@ import numpy as np
 import polars as pl
 
 from lexspace.arrays import Bools, Floats, Ints, batches, largest, ranges
-from lexspace.errors import UnknownWordError
+from lexspace.errors import UnknownWordError, examples
+from lexspace.notes import warn
 from lexspace.space.cells import Cells
 from lexspace.space.lookup import fold, folded
 from lexspace.space.seeds import Seeds
@@ -31,6 +32,12 @@ def nearest(vectoriser: Vectoriser, topics: Topics | None, seeds: Seeds, words: 
     named = vectoriser.features.named(words)
     _check_vectors(seeds, named.is_filled(len(words)), "none of its contexts counts under this recipe")
     word_class = int(np.bincount(counts.classes(words), seeds.signs).argmax())
+    if others := [
+        own.name for own, kind in zip(seeds.matches, counts.classes(words), strict=True) if kind != word_class
+    ]:
+        warn(
+            f"Of another part of speech than the rest, and so of little weight: {examples(others)}. Try --recipe topic."
+        )
     index = vectoriser.index(word_class, dense=vectoriser.recipe.dimensions > 0)
     cosines, is_eligible = _cosines(vectoriser, topics, index, seeds, words)
     if vectoriser.recipe.dimensions:
@@ -41,8 +48,8 @@ def nearest(vectoriser: Vectoriser, topics: Topics | None, seeds: Seeds, words: 
         cosines, _ = _cosines(vectoriser, topics, index, widened, np.append(words, further))
 
     best = _best(counts.vocabulary, index.words, cosines, is_eligible, seeds, most)
-    own_weights, others = _signed_sum(named.unit(), seeds, counts.width), vectoriser.features.named(index.words[best])
-    shared = _shared(own_weights, others, len(best), counts.context_names)
+    own_weights = _signed_sum(named.unit(), seeds, counts.width)
+    shared = _shared(own_weights, vectoriser.features.named(index.words[best]), len(best), counts.context_names)
     return _table(counts.vocabulary, index.words[best], cosines[best], shared)
 
 

@@ -80,7 +80,7 @@ class Readings:
                 word, count = int(self._forms.words[row]), int(self._forms.counts[row])
                 if count and word not in entries:
                     entries[word] = self.entry(word)._replace(as_form=count)
-        if self._forms and not entries:  # a verb that is only ever reflexive
+        if self._forms and folded and not entries:  # a verb that is only ever reflexive
             for word in (word for cited in reflexive_spellings(folded) for word in self.vocabulary.folding_to(cited)):
                 entry = self.entry(word)
                 entries[word] = entry._replace(as_form=int(entry.frequency))

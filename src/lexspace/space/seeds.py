@@ -18,7 +18,7 @@ Terms: TypeAlias = str | Iterable[Any]
 
 MOST_SEEDS = 1000
 _DEFINING = 10
-_OPERATOR = re.compile(r"\s+([-−])\s+|\s*(?<=[\w\s])(\+)\s*(?=\w)")
+_OPERATOR = re.compile(r"\s+([-−])\s*(?=\w)|\s*(?<=[\w\s])(\+|,(?=\s))\s*(?=\w)")
 _DEFINING_SCHEMA = pl.Schema({"context": pl.String(), "words": pl.List(pl.String)})
 
 
@@ -67,7 +67,11 @@ def read_terms(
         raise LexspaceError("name at least one word to find neighbours of.")
     if len(added + taken) > MOST_SEEDS:
         raise LexspaceError(f"neighbours can be asked of up to {MOST_SEEDS:,} words, not {len(added + taken):,}.")
-    return added, taken
+    return (added if taken else _once(added)), taken
+
+
+def _once(terms: list[Any]) -> list[Any]:
+    return list({term if isinstance(term, str) else id(term): term for term in terms}.values())
 
 
 def _listed(terms: Terms | None) -> list[Any]:
@@ -89,7 +93,9 @@ def sum_of_vectors(added: list[Any], taken: list[Any], vector_of: Mapping[str, F
         for term in terms:
             vector = vector_of[term] if isinstance(term, str) else np.asarray(term)
             if vector.shape != total.shape or vector.dtype.kind not in "iuf" or not np.isfinite(vector).all():
-                raise LexspaceError(f"a vector of this space is {width:,} finite numbers, which {term!r:.60} is not.")
+                raise LexspaceError(
+                    f"a vector of this space is {width:,} finite numbers, but this has the shape {vector.shape}."
+                )
             total += sign * vector
     if not total.any():
         raise LexspaceError("the vector is zero, so nothing is near it.")
@@ -97,7 +103,7 @@ def sum_of_vectors(added: list[Any], taken: list[Any], vector_of: Mapping[str, F
 
 
 def read_sum(text: str) -> tuple[list[str], list[str]]:
-    """The terms that are added, and those that are taken away. A minus needs spaces, or it is a hyphen.
+    """The terms that are added, and those that are taken away. A minus needs a space before it, or it is a hyphen.
 
     >>> read_sum("king - man + woman")
     (['king', 'woman'], ['man'])

@@ -1,6 +1,5 @@
 """From trials on hidden cells to intervals, probabilities and abstentions."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -9,11 +8,10 @@ import numpy as np
 from lexspace.arrays import Bools, Floats, Ints
 from lexspace.attributes.filling.experts import LEVELS
 from lexspace.attributes.models.ranks import NormalScores
-from lexspace.attributes.models.series import YearSeries, interpolate
-from lexspace.attributes.support import judge, judge_losses
+from lexspace.attributes.support import judge
 
 COVERAGE = 0.8
-_NORMAL_QUANTILE = 1.28  # that coverage, where there are too few trials to go by
+NORMAL_QUANTILE = 1.28  # that coverage, where there are too few trials to go by
 _LEAST_TRIALS = 60
 _LEAST_TRIALS_OVERALL = 10
 _PRIOR_TRIALS = 3 * _LEAST_TRIALS  # how many trials of its own outweigh, for a group, the mixture of all groups
@@ -38,8 +36,8 @@ class Trials:
         return np.where(errors[1:].any(axis=0), errors[1:].mean(axis=0), errors[0])
 
 
-def expert_weights(truth: Floats, experts: Floats, levels: Ints, groups: Ints) -> Floats:
-    """Levels × attributes × experts: the mixture with the least error, for each group drawn towards that for all."""
+def expert_weights(truth: Floats, experts: Floats, levels: Ints, groups: Ints, binary: Bools) -> Floats:
+    """Levels × attributes × experts: the mixture with the least error, for each column drawn towards that for all."""
     count = experts.shape[-1]
     options = product(range(_MIXTURE_STEPS + 1), repeat=count)
     mixtures = np.array([parts for parts in options if sum(parts) == _MIXTURE_STEPS]) / _MIXTURE_STEPS
@@ -47,13 +45,24 @@ def expert_weights(truth: Floats, experts: Floats, levels: Ints, groups: Ints) -
     misses = (experts[tried] - truth[tried][:, None]).astype(float)
     shape = LEVELS, groups.max() + 1
     stratum = np.ravel_multi_index((levels[tried], np.broadcast_to(groups, truth.shape)[tried]), shape)
-    losses = np.stack([np.bincount(stratum, (misses @ mix) ** 2, np.prod(shape)) for mix in mixtures], axis=-1)
+    is_binary = np.broadcast_to(binary, truth.shape)[tried]
+
+    def summed_loss(mixture: Floats) -> Floats:
+        """A number aims at the median, and a probability at the mean."""
+        sizes = np.abs(misses @ mixture)
+        return np.bincount(stratum, np.where(is_binary, sizes**2, sizes), np.prod(shape))
+
+    losses = np.stack(list(map(summed_loss, mixtures)), axis=-1)
     losses = losses.reshape(*shape, len(mixtures))
     sizes = np.bincount(stratum, minlength=np.prod(shape)).reshape(shape)
-    # The years of one series are far from independent trials.
+    # The labels of one column are far from independent trials.
     widths = np.maximum(np.bincount(groups), 1)[:, None]
     pooled = losses.sum(axis=1) / np.maximum(sizes.sum(axis=1), 1)[:, None]
-    weights = mixtures[(losses / widths + _PRIOR_TRIALS * pooled[:, None]).argmin(axis=-1)]
+    at_any_level = losses[:-1].sum(axis=0) / np.maximum(sizes[:-1].sum(axis=0), 1)[:, None]
+    prior = _PRIOR_TRIALS * pooled[:, None] + (
+        _PRIOR_TRIALS * at_any_level if count > 3 else 0
+    )  # trees suit some columns only
+    weights = mixtures[(losses / widths + prior).argmin(axis=-1)]
     weights[-1] = np.eye(count)[-1]  # where the known cells say nothing, only the vector can
     return weights[:, groups]
 
@@ -71,45 +80,22 @@ def support_by_level(trials: Trials) -> Bools:
     return np.array(supported)
 
 
-def support_between_years(scores: Floats, series: Sequence[YearSeries], shares: Floats) -> Bools:
-    """For each attribute, whether its series as a whole beats the baseline when every other year is interpolated.
-
-    A single year has too few trials between known years. `shares` is how far predictions follow the line.
-    """
-    supported = np.zeros(scores.shape[1], bool)
-    if not series:
-        return supported
-    shown = scores.copy()
-    for each in series:
-        shown[:, each.attributes[1::2]] = np.nan
-    lines = np.where(np.isnan(shown), interpolate(shown, series), np.nan) * np.maximum(shares, 0.5)
-    tried = np.where(np.isnan(lines), np.nan, scores)
-
-    def losses(errors: Floats) -> Floats:
-        return np.column_stack([np.nansum(errors[:, each.attributes] ** 2, axis=1) for each in series])
-
-    verdict = judge_losses(baseline=losses(tried), losses=losses(tried - lines))
-    for each, passed in zip(series, verdict.supported, strict=True):
-        supported[each.attributes] = passed
-    return supported
-
-
-def half_widths(trials: Trials, groups: Ints, binary: Bools) -> Floats:
+def half_widths(trials: Trials, binary: Bools) -> Floats:
     """Levels × attributes: the conformal quantile of error ÷ spread, from the most alike trials that are enough."""
     misses = np.abs(trials.truth - trials.score) / trials.spread
     tried = ~np.isnan(misses) & ~binary
-    overall = _quantile(misses[tried], _NORMAL_QUANTILE, _LEAST_TRIALS_OVERALL)
-    pooled = [_quantile(misses[tried & (trials.level == level)], overall) for level in range(LEVELS)]
-    widths = np.zeros((LEVELS, len(groups)))
-    for group in np.unique(groups[~binary]):
-        own = np.flatnonzero(groups == group)
-        own_misses, own_levels = misses[..., own][tried[..., own]], trials.level[..., own][tried[..., own]]
+    overall = conformal_quantile(misses[tried], NORMAL_QUANTILE, _LEAST_TRIALS_OVERALL)
+    pooled = [conformal_quantile(misses[tried & (trials.level == level)], overall) for level in range(LEVELS)]
+    widths = np.zeros((LEVELS, len(binary)))
+    for attribute in np.flatnonzero(~binary):
+        is_tried = tried[..., attribute]
+        own_misses, own_levels = misses[..., attribute][is_tried], trials.level[..., attribute][is_tried]
         for level in range(LEVELS):
-            widths[level, own] = _quantile(own_misses[own_levels == level], pooled[level])
+            widths[level, attribute] = conformal_quantile(own_misses[own_levels == level], pooled[level])
     return widths
 
 
-def _quantile(misses: Floats, otherwise: float, least: int = _LEAST_TRIALS) -> float:
+def conformal_quantile(misses: Floats, otherwise: float, least: int = _LEAST_TRIALS) -> float:
     if len(misses) < least:
         return otherwise
     rank = int(np.ceil(COVERAGE * (len(misses) + 1))) - 1

@@ -1,21 +1,20 @@
 """Cross-validation for `fill`: known cells are hidden under the table's own gaps, and predicted."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from lexspace.arrays import Bools, Floats, Ints
 from lexspace.attributes.filling.experts import Experts, Guess, Guesses
-from lexspace.attributes.models.series import YearSeries
+from lexspace.attributes.filling.trees import Rows, TreeTask
 from lexspace.notes import note
 
 FITTED_ROWS = 4000
 """The joint models are fitted on at most this many rows, and then applied to all."""
 _FOLDS = 4
 _TRIED_ROWS = 2000  # of a table that is larger than that
-_TRIED_CELLS = 700_000
-_LEAST_PASSES, _MOST_PASSES = 3, 5
+_TRIED_CELLS = 400_000
+_LEAST_PASSES, _MOST_PASSES = 3, 8
 _FEW_ROWS, _MOST_PASSES_OVER_FEW = 500, 20
 
 
@@ -30,37 +29,36 @@ class HiddenCells:
 
 
 class CrossValidation:
-    def __init__(self, scores: Floats, from_vectors: Floats, series: list[YearSeries], seed: int) -> None:
-        self._scores, self._from_vectors, self._series = scores, from_vectors, series
+    def __init__(self, table: Rows, from_vectors: Floats, tasks: list[TreeTask], seed: int) -> None:
+        self._table, self._from_vectors, self._tasks, self._seed = table, from_vectors, tasks, seed
         self._random = np.random.default_rng(seed)
-        self._order = _sampling_order(~np.isnan(scores), self._random)
+        self._order = _sampling_order(~np.isnan(table.scores), self._random)
         if len(self._order) <= FITTED_ROWS:
-            self.folds = [self._order[fold::_FOLDS] for fold in range(_FOLDS)]
+            self._folds = [self._order[fold::_FOLDS] for fold in range(_FOLDS)]
         else:
-            self.folds = [self._order[: 2 * _TRIED_ROWS : 2]]
+            self._folds = [self._order[: 2 * _TRIED_ROWS : 2]]
             note(f"How the columns go together was learnt from {FITTED_ROWS:,} of the {len(self._order):,} rows.")
 
-    def hide_and_guess(self, advance: Callable[[float], None]) -> HiddenCells:
-        tried = np.concatenate(self.folds)
-        is_hidden = _borrowed_gaps(np.isnan(self._scores), len(tried), self._random)
-        passes = is_hidden.shape[1]
+    def run(self) -> tuple[HiddenCells, Guesses]:
+        """The trials, and the guesses for the whole table with nothing hidden."""
+        tried, (_, scores, has_bag) = np.concatenate(self._folds), self._table
+        hidden = _borrowed_gaps(np.hstack([np.isnan(scores), ~has_bag]), scores.shape[1], len(tried), self._random)
+        is_hidden, hides_bag = np.split(hidden, [scores.shape[1]], axis=2)
         by_fold = []
-        for fold in self.folds:
-            shown = np.where(is_hidden[np.isin(tried, fold)], np.nan, self._scores[fold, None])
+        for fold in self._folds:
+            own, entities = np.isin(tried, fold), np.repeat(fold, hidden.shape[1])
+            hides = np.concatenate(is_hidden[own])
+            shown = np.where(hides, np.nan, scores[entities])
+            rows = Rows(entities, shown, has_bag[entities] & ~np.concatenate(hides_bag[own]))
             experts = self._fit(self._order[~np.isin(self._order, fold)])
-            by_fold.append(experts.guess(np.concatenate(shown), np.repeat(self._from_vectors[fold], passes, axis=0)))
-            advance(1)
+            by_fold.append(experts.guess(rows, self._from_vectors[entities], hides & ~np.isnan(scores[entities])))
         with_vector = _stacked([guesses.with_vector for guesses in by_fold], is_hidden.shape)
         without_vector = _stacked([guesses.without_vector for guesses in by_fold], is_hidden.shape)
-        return HiddenCells(tried, is_hidden, Guesses(with_vector, without_vector))
-
-    def guess_all(self) -> Guesses:
-        """For the whole table, with nothing hidden."""
-        return self._fit(self._order).guess(self._scores, self._from_vectors)
+        final = self._fit(self._order).guess(self._table, self._from_vectors, np.isnan(scores))
+        return HiddenCells(tried, is_hidden, Guesses(with_vector, without_vector)), final
 
     def _fit(self, rows: Ints) -> Experts:
-        rows = rows[:FITTED_ROWS]
-        return Experts(self._scores[rows], self._from_vectors[rows], self._series)
+        return Experts(self._table, self._from_vectors, rows, rows[:FITTED_ROWS], self._tasks, self._seed)
 
 
 def _sampling_order(known: Bools, random: np.random.Generator) -> Ints:
@@ -70,12 +68,12 @@ def _sampling_order(known: Bools, random: np.random.Generator) -> Ints:
     return rows[np.argsort(random.exponential(size=len(rows)) / weights[rows])]
 
 
-def _borrowed_gaps(unknown: Bools, rows: int, random: np.random.Generator) -> Bools:
-    """Rows × passes × attributes: what to hide. The first pass hides all; the others, the gaps of some other row."""
+def _borrowed_gaps(unknown: Bools, attributes: int, rows: int, random: np.random.Generator) -> Bools:
+    """Rows × passes × columns of `unknown`: what to hide. The first pass hides all; the others, some row's gaps."""
     most = _MOST_PASSES_OVER_FEW if rows < _FEW_ROWS else _MOST_PASSES
-    passes = int(np.clip(_TRIED_CELLS // (rows * unknown.shape[1]), _LEAST_PASSES, most))
+    passes = int(np.clip(_TRIED_CELLS // (rows * attributes), _LEAST_PASSES, most))
     # Each attribute's gaps are borrowed equally often, however few they are. Empty rows are the first pass.
-    partial = unknown & ~unknown.all(axis=1, keepdims=True)
+    partial = (unknown & ~unknown.all(axis=1, keepdims=True))[:, :attributes]
     odds = (partial / np.maximum(partial.sum(axis=0), 1)).sum(axis=1) + 1e-12
     is_hidden = unknown[random.choice(len(unknown), (rows, 1 + passes), p=odds / odds.sum())]
     is_hidden[:, 0] = True
@@ -88,4 +86,5 @@ def _stacked(guesses: list[Guess], shape: tuple[int, ...]) -> Guess:
         experts=np.vstack([guess.experts for guess in guesses]).reshape(*shape, -1),
         spread=np.vstack([guess.spread for guess in guesses]).reshape(shape),
         level=np.vstack([guess.level for guess in guesses]).reshape(shape),
+        has_trees=guesses[0].has_trees,
     )

@@ -1,142 +1,198 @@
-"""Predicts unknown cells, and learns from hidden known cells how far to trust each."""
+"""Every gap goes to the best evidence that there is for it: a column that determines it, its history, or its row."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from enum import IntEnum
 
 import numpy as np
 
-from lexspace.arrays import Bools, Floats, Ints
-from lexspace.attributes.filling import calibration
-from lexspace.attributes.filling.calibration import Trials
-from lexspace.attributes.filling.experts import INTERPOLATED, Guess
-from lexspace.attributes.filling.hiding import CrossValidation, HiddenCells
-from lexspace.attributes.models.default import FirstStage
+from lexspace.arrays import Bytes, Floats, Ints
+from lexspace.attributes.filling.calibration import NORMAL_QUANTILE
+from lexspace.attributes.filling.histories.model import forecasts
+from lexspace.attributes.filling.joint import RowPredictions, RowTable, predict_rows
+from lexspace.attributes.filling.labels import UNKNOWN, LabelColumn, label_columns
+from lexspace.attributes.filling.longitudes import better_cut
+from lexspace.attributes.filling.lookups import Copies, look_up
+from lexspace.attributes.matching import Matched
 from lexspace.attributes.models.gaps import known_mean
 from lexspace.attributes.models.ranks import NormalScores
-from lexspace.attributes.models.series import YearSeries, interpolate
+from lexspace.attributes.probing.geography import find_position
+from lexspace.inputs.entities.matrix import LEAST_ENTITIES, Entities, Variable
+from lexspace.inputs.entities.periods import Series
 from lexspace.progress import progress
 
-_KNOTS = 25  # with one at every known value, a hidden one would stretch the scale around itself and widen the intervals
-_LINE_SHARES = np.array([1, 0.5, 0])
-_LINE_HANDICAPS = np.array([0.92, 0.98, 1])  # the straight line is given up only for a model that is clearly better
-_LEAST_LINE_TRIALS = 30
+_MOST_LOOKED_UP = 300  # columns of numbers
+_KNOTS = 25
+
+
+class Method(IntEnum):
+    """What predicted a cell. The first two leave it empty."""
+
+    NONE = 0
+    TOO_FAR = 1
+    LOOKUP = 2
+    BETWEEN = 3
+    BEYOND = 4
+    JOINT = 5
+    BLEND = 6
+    TREES = 7
 
 
 @dataclass(frozen=True, eq=False)
 class Imputation:
-    """Entities × attributes. Only the cells that were unknown mean anything."""
+    """Entities by attributes. Only the cells that were unknown mean anything."""
 
     value: Floats
     """A number, or for a binary attribute a probability."""
     low: Floats
     high: Floats
-    supported: Bools
-    interpolated: Bools
+    method: Bytes
     errors: Floats
-    """2 × attributes: the summed squared error on hidden cells with the vectors, and without them."""
+    """2 by attributes: the summed squared error on hidden cells with the vectors, and without them."""
+    copied_labels: list[tuple[LabelColumn, Copies]] = field(default_factory=list)
+    copied_numbers: list[tuple[Variable, Copies]] = field(default_factory=list)
 
 
-@dataclass(frozen=True, eq=False)
-class _Calibration:
-    """What one kind of guess, with the vector or without, has shown on hidden cells."""
+def impute(entities: Entities, matched: Matched | None, min_count: int, seed: int) -> Imputation:
+    shape = entities.values.shape
+    value, low, high = np.zeros((3, *shape))
+    result = Imputation(value, low, high, np.zeros(shape, np.uint8), np.zeros((2, shape[1])))
+    in_series = np.zeros(shape[1], bool)
+    for series in entities.series:
+        in_series[series.attributes] = True
+    plain = [own for own in entities.variables if not in_series[own.attributes[0]]]
 
-    trials: Trials
-    expert_weights: Floats
-    line_shares: Floats
-
-
-def impute(
-    values: Floats, binary: Bools, columns: Ints, series: list[YearSeries], vectors: Floats, rows: Ints, seed: int
-) -> Imputation:
-    """`columns` numbers the table column that each attribute comes from. `vectors` belong to the entities `rows`."""
-    imputer = _Imputer(values, binary, columns, series)
-    from_vectors = np.full(values.shape, np.nan)
-    if len(rows):
-        from_vectors[rows] = FirstStage(vectors, imputer.scores[rows], seed).held_out
-
-    validation = CrossValidation(imputer.scores, from_vectors, series, seed)
-    with progress("Filling", len(validation.folds) + 1) as advance:
-        hidden = validation.hide_and_guess(advance)
-        final = validation.guess_all()
-
-    # Rows with a vector are judged by trials with one, and the others by trials without.
-    has_vector = ~np.isnan(from_vectors[:, 0])
-    tried_has_vector = has_vector[hidden.rows]
-    errors = imputer.result.errors
-    if tried_has_vector.any():
-        calibrated = imputer.calibrate(hidden, hidden.guesses.with_vector, tried_has_vector)
-        imputer.predict(final.with_vector, has_vector, calibrated)
-        errors[0] = calibrated.trials.errors(np.ones(tried_has_vector.sum(), bool))
-    calibrated = imputer.calibrate(hidden, hidden.guesses.without_vector, np.ones(len(hidden.rows), bool))
-    imputer.predict(final.without_vector, ~has_vector, calibrated)
-    errors[1] = calibrated.trials.errors(tried_has_vector)
-    return imputer.result
+    with progress("Filling", 3) as advance:
+        values, labels = _look_up(entities, plain, result)
+        advance(1)
+        _from_histories(entities, result, seed)
+        advance(1)
+        if len(entities.names) >= LEAST_ENTITIES:
+            _from_rows(entities, plain, values, labels, matched, min_count, result, seed)
+    return result
 
 
-class _Imputer:
-    def __init__(self, values: Floats, binary: Bools, columns: Ints, series: list[YearSeries]) -> None:
-        self.values, self.binary, self.columns, self.series = values, binary, columns, series
-        self.scale = NormalScores(values, binary, _KNOTS)
-        self.scores = self.scale.apply(values)
-        self.lines = interpolate(values, series)
-        self.groups = columns.copy()  # the years of a series are calibrated together, as are a column's labels
-        for each in series:
-            self.groups[each.attributes] = columns[each.attributes[0]]
-        self.result = Imputation(
-            value=np.zeros(values.shape),
-            low=np.zeros(values.shape),
-            high=np.zeros(values.shape),
-            supported=np.zeros(values.shape, bool),
-            interpolated=~np.isnan(self.lines),
-            errors=np.zeros((2, len(binary))),
+def _look_up(entities: Entities, plain: list[Variable], result: Imputation) -> tuple[Floats, list[LabelColumn]]:
+    """Returns the plain variables' values, and the columns of labels, both with what was looked up."""
+    keys, labels = label_columns(entities), []
+    copied: list[tuple[Variable, Copies]] = []
+    for column in keys:
+        completed = column
+        for copies in look_up(column.codes, [key for key in keys if key is not column], exactly=False):
+            result.copied_labels.append((column, copies))
+            completed = completed.with_copies(copies.entities, copies.donors)
+            copied += [(column.variable, copies)] if column.variable else []
+        labels.append(completed)
+    for variable in [own for own in plain if not own.labels][: _MOST_LOOKED_UP if keys else 0]:
+        known = entities.values[:, variable.attributes[0]]
+        codes = np.where(np.isnan(known), UNKNOWN, np.unique(known, return_inverse=True)[1])
+        result.copied_numbers.extend((variable, copies) for copies in look_up(codes, keys, exactly=True))
+
+    attributes = _attributes_of(plain)
+    values = entities.values[:, attributes]
+    for variable, copies in copied + result.copied_numbers:
+        cells, given = (
+            np.ix_(copies.entities, variable.attributes),
+            entities.values[np.ix_(copies.donors, variable.attributes)],
         )
+        values[np.ix_(copies.entities, np.searchsorted(attributes, variable.attributes))] = given
+        result.value[cells] = result.low[cells] = result.high[cells] = given
+        result.method[cells] = Method.LOOKUP
+    return values, labels
 
-    def calibrate(self, hidden: HiddenCells, guess: Guess, among: Bools) -> _Calibration:
-        """From some of the tried rows."""
-        rows, is_hidden, guess = hidden.rows[among], hidden.is_hidden[among], guess.of_rows(among)
-        truth = np.where(is_hidden, self.scores[rows, None], np.nan)
-        shown = np.concatenate(np.where(is_hidden, np.nan, self.values[rows, None]))
-        lines = self.scale.apply(interpolate(shown, self.series)).reshape(is_hidden.shape)
 
-        weights = calibration.expert_weights(truth, guess.experts, guess.level, self.groups)
-        trials = Trials(truth, guess.mixed(weights), guess.spread, guess.level)
-        shares = _line_shares(trials, lines, self.series)
-        _follow_lines(trials.score, trials.level, lines, shares)
-        return _Calibration(trials, weights, shares)
+def _from_histories(entities: Entities, result: Imputation, seed: int) -> None:
+    for series in entities.series:
+        has_history = ~np.isnan(entities.values[:, series.attributes]).all(axis=1)
+        result.method[np.ix_(has_history, series.attributes)] = Method.TOO_FAR
+    for own in forecasts(entities.series, entities.values, seed):
+        cells = own.entities, own.attributes
+        result.value[cells], result.low[cells], result.high[cells] = own.value, own.low, own.high
+        result.method[cells] = np.where(own.is_between, Method.BETWEEN, Method.BEYOND)
 
-    def predict(self, guess: Guess, rows: Bools, calibrated: _Calibration) -> None:
-        """Set these rows of the result."""
-        if not rows.any():
+
+def _from_rows(
+    entities: Entities,
+    plain: list[Variable],
+    values: Floats,
+    labels: list[LabelColumn],
+    matched: Matched | None,
+    min_count: int,
+    result: Imputation,
+    seed: int,
+) -> None:
+    """In a row, a series counts as one number: the entity's usual standing among the others."""
+    standings = [
+        own for own in (_Standing(entities.values, series, min_count) for series in entities.series) if own.varies
+    ]
+    attributes, widths = _attributes_of(plain), [len(own.attributes) for own in plain] + [1] * len(standings)
+    place_of = {variable: place for place, variable in enumerate(plain)}
+    table = RowTable(
+        values=np.column_stack([values, *(own.levels for own in standings)]),
+        binary=np.append(entities.binary[attributes], np.zeros(len(standings), bool)),
+        columns=np.repeat(np.arange(len(widths)), widths),
+        may_have_trees=np.arange(sum(widths)) < len(attributes),
+        bags=[(place_of[own.variable] if own.variable else -1, own.bag) for own in labels],
+    )
+    position = find_position(entities)
+    longitude = int(np.searchsorted(attributes, position[1])) if position and position[1] in attributes else None
+    found = _around_the_globe(table, longitude, matched, seed)
+
+    methods = np.select([found.tree_share == 0, found.tree_share < 1], [Method.JOINT, Method.BLEND], Method.TREES)
+    methods = np.where(found.supported, methods, Method.NONE)
+    rows, places = np.nonzero(np.isnan(values))
+    cells = rows, attributes[places]
+    for whole, own in zip(
+        (result.value, result.low, result.high, result.method),
+        (found.value, found.low, found.high, methods),
+        strict=True,
+    ):
+        whole[cells] = own[rows, places]
+    result.errors[:, attributes] = found.errors[:, : len(attributes)]
+    for place, standing in enumerate(standings, len(attributes)):
+        rows = np.flatnonzero(standing.has_no_history & found.supported[:, place])
+        figures = standing.restore(found.value[rows, place], found.low[rows, place], found.high[rows, place])
+        periods = np.ix_(rows, standing.attributes)
+        result.value[periods], result.low[periods], result.high[periods] = figures
+        result.method[periods] = Method.JOINT
+        result.errors[:, standing.attributes] = found.errors[:, [place]]
+
+
+def _around_the_globe(table: RowTable, longitude: int | None, matched: Matched | None, seed: int) -> RowPredictions:
+    vectors, rows = (matched.vectors, matched.rows) if matched else (np.zeros((0, 0)), np.zeros(0, int))
+    cut = None if longitude is None else better_cut(table.values[:, longitude])
+    if cut is None:
+        return predict_rows(table, vectors, rows, seed)
+    table.values[:, longitude] = cut.unwrap(table.values[:, longitude])
+    found = predict_rows(table, vectors, rows, seed)
+    excess = cut.excess(found.value[:, longitude])
+    for figures in (found.value, found.low, found.high):  # so an interval may reach past the date line
+        figures[:, longitude] -= excess
+    return found
+
+
+class _Standing:
+    """Each entity's mean normal score over those periods of a series that enough entities know."""
+
+    def __init__(self, values: Floats, series: Series, min_count: int) -> None:
+        self.attributes = series.attributes[
+            np.count_nonzero(~np.isnan(values[:, series.attributes]), axis=0) >= min_count
+        ]
+        self.varies = False
+        if not len(self.attributes):
             return
-        guess, trials, shares = guess.of_rows(rows), calibrated.trials, calibrated.line_shares
-        score = guess.mixed(calibrated.expert_weights)
-        _follow_lines(score, guess.level, self.scale.apply(self.lines[rows]), shares)
-        by_level = guess.level, np.arange(len(self.binary))
-        is_between = guess.level == INTERPOLATED
+        self._scale = NormalScores(values[:, self.attributes], np.zeros(len(self.attributes), bool), _KNOTS)
+        scores = self._scale.apply(values[:, self.attributes])
+        self.levels = np.where(np.isnan(scores).all(axis=1), np.nan, known_mean(scores.T))
+        self.varies = bool(np.nanmax(self.levels) > np.nanmin(self.levels))
+        self._wobble = NORMAL_QUANTILE * np.sqrt(known_mean(((scores - self.levels[:, None]) ** 2).ravel()))
+        # An entity that knows only the other periods has a history all the same.
+        self.has_no_history = np.isnan(values[:, series.attributes]).all(axis=1)
 
-        series_supported = calibration.support_between_years(self.scores, self.series, shares)
-        self.result.supported[rows] = calibration.support_by_level(trials)[by_level] | (is_between & series_supported)
-
-        value = np.where(is_between & (shares == 1), self.lines[rows], self.scale.restore(score))
-        value[:, self.binary] = calibration.probabilities(trials, self.scale, self.columns, self.binary, score)
-        half_width = calibration.half_widths(trials, self.groups, self.binary)[by_level] * guess.spread
-        self.result.value[rows] = value
-        self.result.low[rows] = np.minimum(self.scale.restore(score - half_width), value)
-        self.result.high[rows] = np.maximum(self.scale.restore(score + half_width), value)
+    def restore(self, level: Floats, low: Floats, high: Floats) -> list[Floats]:
+        """The value and its interval in each period."""
+        levels = level, level - np.hypot(level - low, self._wobble), level + np.hypot(high - level, self._wobble)
+        return [self._scale.restore(np.repeat(own[:, None], len(self.attributes), axis=1)) for own in levels]
 
 
-def _line_shares(trials: Trials, lines: Floats, all_series: list[YearSeries]) -> Floats:
-    """For each attribute, how much of a prediction between known years is the straight line."""
-    shares = np.ones(lines.shape[-1])
-    for series in all_series:
-        truth, line, score = (each[..., series.attributes].ravel() for each in (trials.truth, lines, trials.score))
-        if np.count_nonzero(~np.isnan(truth) & ~np.isnan(line)) >= _LEAST_LINE_TRIALS:
-            mixed = score[:, None] + _LINE_SHARES * (line - score)[:, None]
-            losses = known_mean(np.abs(mixed - truth[:, None]))
-            shares[series.attributes] = _LINE_SHARES[np.argmin(losses * _LINE_HANDICAPS)]
-    return shares
-
-
-def _follow_lines(score: Floats, level: Ints, lines: Floats, shares: Floats) -> None:
-    """Move the predictions between known years towards the line, in place."""
-    score += np.nan_to_num(shares * (lines - score))
-    level[~np.isnan(lines)] = INTERPOLATED
+def _attributes_of(variables: list[Variable]) -> Ints:
+    return np.concatenate([np.zeros(0, np.int64), *(own.attributes for own in variables)])

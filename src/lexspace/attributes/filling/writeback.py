@@ -1,30 +1,18 @@
-"""Predictions, put back into the table that they came from, spelt as their column spells its values."""
+"""Predictions, put back into the table that they came from."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from lexspace.arrays import Bools, Floats, Ints
-from lexspace.inputs.entities.kinds import to_dates
+from lexspace.arrays import Bools, Ints
+from lexspace.attributes.filling.decisions import Edit
+from lexspace.attributes.filling.spelling import Spelt
 from lexspace.inputs.entities.layouts import AttributeCells, TableLayout
 from lexspace.inputs.entities.marks import is_marked
-from lexspace.inputs.entities.matrix import Variable
-from lexspace.inputs.tables.numbers import evident_mark
 from lexspace.inputs.tables.table import Table
-
-
-@dataclass(frozen=True, eq=False)
-class Edit:
-    """New values of one column: numbers, or labels. An entity comes once for each label that it gets."""
-
-    column: Variable
-    entities: Ints
-    values: Floats | list[str]
 
 
 class Change(NamedTuple):
@@ -45,17 +33,23 @@ def earlier_predictions(given: Table, layout: TableLayout, sources: Sequence[Att
     return changes
 
 
-def filled_table(layout: TableLayout, edits: Sequence[Edit], kept: Sequence[Change]) -> pl.DataFrame:
+def filled_table(
+    layout: TableLayout, edits: Sequence[Edit], spelt: Sequence[Spelt], kept: Sequence[Change]
+) -> pl.DataFrame:
     """The table with its blank cells set, new rows where a long table had none, and the column that marks both."""
     cells = layout.table.cells
     changes: dict[str, list[tuple[Ints, pl.Series]]] = defaultdict(list)
     for change in kept:
         changes[change.column].append((change.rows, change.values))
     added: dict[_NewRow, int] = {}
-    for edit in edits:
-        entities, values = _cell_values(layout, edit)
-        rows = _rows_for(layout, edit.column.source, entities, added)
-        changes[edit.column.source.column].append((rows, values))
+    for edit, (values, _) in zip(edits, spelt, strict=True):
+        entities, values = _cell_values(layout, edit, values)
+        if layout.long and not edit.source.keys:  # it holds for all of an entity's rows
+            rows = edit.source.rows[np.isin(layout.entity_of_row[edit.source.rows], entities)]
+            values = values.gather(np.searchsorted(entities, layout.entity_of_row[rows]))
+        else:
+            rows = _rows_for(layout, edit.source, entities, added)
+        changes[edit.source.column].append((rows, values))
     if added:
         entities, like, _ = np.array(list(added)).T
         cells = pl.concat([cells, _new_rows(layout, entities, like)])
@@ -78,13 +72,12 @@ class _NewRow(NamedTuple):
     repeat: int
 
 
-def _cell_values(layout: TableLayout, edit: Edit) -> tuple[Ints, pl.Series]:
+def _cell_values(layout: TableLayout, edit: Edit, values: pl.Series) -> tuple[Ints, pl.Series]:
     """The entity and content of each cell to set. Outside a long table, an entity's labels share one cell."""
-    values = _spelt(layout, edit)
     holds_lists = values.dtype == pl.List
-    if edit.column.typed.kind != "categories" or (layout.long and not holds_lists):
+    if edit.typed.kind != "categories" or (edit.source.keys and not holds_lists):
         return edit.entities, values
-    labels = pl.DataFrame({"entity": edit.entities, "label": edit.values})
+    labels = pl.DataFrame({"entity": edit.entities, "label": edit.labels})
     lists = labels.group_by("entity", maintain_order=True).all()
     return lists["entity"].to_numpy(), lists["label"] if holds_lists else lists["label"].list.join("|")
 
@@ -107,7 +100,8 @@ def _rows_for(layout: TableLayout, source: AttributeCells, entities: Ints, added
 def _with_changes(cells: pl.Series, changes: list[tuple[Ints, pl.Series]]) -> tuple[pl.Series, Bools]:
     """A column with new values in some rows, and which rows those are. `scatter` would not take lists."""
     rows = np.concatenate([rows for rows, _ in changes])
-    old_and_new = pl.concat([cells, *(values.cast(cells.dtype) for _, values in changes)])
+    pieces = [values if values.dtype == cells.dtype else values.cast(cells.dtype) for _, values in changes]
+    old_and_new = pl.concat([cells, *pieces], rechunk=True)
     places = np.arange(len(cells))
     places[rows] = len(cells) + np.arange(len(rows))
     return old_and_new.gather(places), places >= len(cells)
@@ -116,39 +110,26 @@ def _with_changes(cells: pl.Series, changes: list[tuple[Ints, pl.Series]]) -> tu
 def _new_rows(layout: TableLayout, entities: Ints, like: Ints) -> pl.DataFrame:
     """Rows for these entities, with the keys of the rows `like`. A code that follows from either is copied too."""
     cells = layout.table.cells
-    valid = np.flatnonzero(layout.entity_of_row >= 0)
-    own = valid[np.unique(layout.entity_of_row[valid], return_index=True)[1]]
-    keys, valued = list(layout.sources[0].keys), {source.column for source in layout.sources} | {layout.mark_column}
-
-    def follows(column: str, *causes: Any) -> bool:
-        return column not in valued and cells.n_unique([*causes, column]) == cells.n_unique(list(causes))
+    keys = list(layout.sources[0].keys)
+    valued = {source.column for source in layout.sources if source.keys} | {layout.mark_column}
+    owners = pl.Series(layout.entity_of_row)
 
     def new(column: str) -> pl.Series:
-        if column in keys or (column != layout.entity_column and follows(column, *keys)):
+        if column in valued:
+            return cells[column].clear(len(entities))
+        known = (
+            pl.DataFrame({"owner": owners, "cell": cells[column]})
+            .filter(pl.col("owner") >= 0)
+            .drop_nulls()
+            .unique(maintain_order=True)
+        )
+        if column == layout.entity_column or (column not in keys and known["owner"].is_unique().all()):
+            wanted = pl.DataFrame({"owner": entities})
+            return wanted.join(known.unique("owner", keep="first"), "owner", "left", maintain_order="left")[
+                "cell"
+            ].alias(column)
+        if column in keys or cells.n_unique([*keys, column]) == cells.n_unique(keys):
             return cells[column].gather(like)
-        if column == layout.entity_column or follows(column, layout.entity_column):
-            return cells[column].gather(own[entities])
         return cells[column].clear(len(entities))
 
     return pl.DataFrame([new(column) for column in cells.columns])
-
-
-def _spelt(layout: TableLayout, edit: Edit) -> pl.Series:
-    source, typed = edit.column.source, edit.column.typed
-    given = layout.table.cells[source.column]
-    if isinstance(edit.values, list):
-        labels = pl.Series(edit.values, dtype=pl.String)
-        return labels.str.split("\0") if given.dtype == pl.List else labels
-    values = to_dates(edit.values) if typed.kind == "date" else pl.Series(edit.values)
-    if given.dtype != pl.String:
-        return values
-    if typed.kind == "date":
-        return values.dt.to_string(typed.spelling[0])
-    if typed.kind == "boolean":
-        return pl.Series(typed.spelling).gather(edit.values.astype(int))
-    examples = given.gather(source.rows).filter(typed.values.is_not_null()).head(1000)
-    text = values.cast(pl.String).str.strip_suffix(".0")
-    if (evident_mark(examples) or layout.table.decimal) == ",":
-        text = text.str.replace(".", ",", literal=True)
-    before, after = (re.search(unit, examples[0].strip()) for unit in (r"^[$£€¥]\s*", r"\s*[%$£€¥]$"))
-    return (before[0] if before else "") + text + (after[0] if after else "")

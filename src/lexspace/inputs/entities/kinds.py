@@ -26,6 +26,8 @@ class TypedCells:
     """Floats, or for categories lists of labels. Null is unknown."""
     spelling: tuple[str, ...] = ()
     """How the column writes its values: a date format, or the words for false and true."""
+    is_plain: bool = False
+    """Whether they are numbers in a table column that holds nothing but bare numbers."""
 
     @property
     def is_categorical(self) -> bool:
@@ -34,6 +36,29 @@ class TypedCells:
     @property
     def is_numeric(self) -> bool:
         return self.kind in ("number", "date")
+
+
+def plain_numbers(table: Table, column: str) -> Floats | None:
+    """A whole column, if it is nothing but bare numbers and gaps. Then its attributes need not be read one by one."""
+    cells = table.cells[column]
+    if cells.dtype.is_float() or cells.dtype.is_integer():
+        numbers = cells.cast(pl.Float64)
+    elif cells.dtype == pl.String and table.decimal == "." and not cells.str.contains(r"^\s*0\d+\s*$").any():
+        numbers = cells.cast(pl.Float64, strict=False)
+        if not is_unknown(cells.filter(numbers.is_null()).drop_nulls()).all():
+            return None
+    else:
+        return None
+    values = numbers.to_numpy()
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def as_plain(numbers: Floats) -> TypedCells:
+    """Some of `plain_numbers`."""
+    values, known = pl.Series(numbers, nan_to_null=True), numbers[~np.isnan(numbers)]
+    if len(known) and (known.min(), known.max()) == (0, 1) and (known == known.round()).all():
+        return TypedCells("boolean", values, ("0", "1"))
+    return TypedCells("number", values, is_plain=True)
 
 
 def read_cells(table: Table, source: AttributeCells, kind: str | None) -> TypedCells | None:

@@ -1,7 +1,9 @@
 """Where a table keeps its entities and their values: wide, long, or as the World Bank serves them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -46,7 +48,7 @@ class TableLayout:
     mark_column: str
     """Where `fill` says which cells it predicted."""
 
-    @property
+    @cached_property
     def long(self) -> bool:
         return any(source.keys for source in self.sources)
 
@@ -56,6 +58,7 @@ class _Keying(NamedTuple):
 
     keys: list[str]
     headings: dict[str, str]  # the columns of values, with what each adds to an attribute's name
+    constants: Sequence[str] = ()  # the columns of labels that never change within an entity
 
 
 def group_of(attribute: str) -> str:
@@ -92,7 +95,7 @@ def find_table_layout(table: Table, entity: str | None = None) -> TableLayout:
     roles = find_roles(table, columns, entity)
     columns = [column for column in columns if column != roles.entity]
     if roles.entity and (keying := _find_keying(table, roles, columns)):
-        return _keyed_layout(table, roles.entity, keying, roles.year, mark)
+        return _keyed_layout(table, roles.entity, keying, roles, mark)
     return _wide_layout(table, roles.entity, columns, mark)
 
 
@@ -101,17 +104,27 @@ def _find_keying(table: Table, roles: Roles, columns: list[str]) -> _Keying | No
     if repeats and is_statistical_area(roles.entity or "") and (keying := _sdmx_keying(table, roles, columns)):
         return keying
     if roles.attribute and roles.names_attributes:
-        keys = [roles.attribute, roles.year] if roles.year else [roles.attribute]
+        keys = [roles.attribute, *roles.times]
         if roles.value:
             return _Keying(keys, {roles.value: ""})
         has_more_than_years = len(columns) > len(roles.years) + 1
         if repeats or "indicator" in roles.attribute.lower() or has_more_than_years:
             return _Keying(keys, roles.years)
     if repeats and roles.year:  # a panel
-        return _Keying([roles.year], {column: column for column in columns if column != roles.year})
+        others = [column for column in columns if column not in roles.times]
+        constants = [
+            column for column in others if table.holds_text(column) and _is_constant(table, roles.entity, column)
+        ]
+        constants = constants if len(constants) < len(others) else []
+        return _Keying(roles.times, {column: column for column in others if column not in constants}, constants)
     if repeats and len(columns) == 2 and table.holds_text(columns[0]):  # triples under any headings
         return _Keying([columns[0]], {columns[1]: ""})
     return None
+
+
+def _is_constant(table: Table, entity: str | None, column: str) -> bool:
+    pairs = pl.DataFrame({"entity": table.text(entity or ""), "cell": table.text(column)}).drop_nulls().unique()
+    return bool(pairs["entity"].is_unique().all())
 
 
 def _sdmx_keying(table: Table, roles: Roles, columns: list[str]) -> _Keying | None:
@@ -142,7 +155,7 @@ def _wide_layout(table: Table, entity: str | None, columns: list[str], mark: str
     return TableLayout(table, entity, names[first:stop], entity_of_row, sources, mark)
 
 
-def _keyed_layout(table: Table, entity: str, keying: _Keying, year: str | None, mark: str) -> TableLayout:
+def _keyed_layout(table: Table, entity: str, keying: _Keying, roles: Roles, mark: str) -> TableLayout:
     spellings = table.text(entity).str.normalize("NFKC")
     keys = pl.DataFrame([usual_spellings(table.text(key)) for key in keying.keys])
     is_complete = spellings.is_not_null() & keys.select(pl.all_horizontal(pl.all().is_not_null())).to_series()
@@ -158,20 +171,28 @@ def _keyed_layout(table: Table, entity: str, keying: _Keying, year: str | None, 
     entity_of_row = np.full(table.cells.height, NO_ENTITY)
     entity_of_row[is_named.to_numpy()] = named.cast(pl.Enum(named.filter(is_first))).to_physical().to_numpy()
     names = table.text(entity).filter(is_named).filter(is_first).to_list()
-    sources = _keyed_sources(keys.filter(is_complete), is_complete.arg_true(), keying, year)
+    sources = _keyed_sources(keys.filter(is_complete), is_complete.arg_true(), keying, roles)
+    sources += [AttributeCells(column, column, is_complete.arg_true().to_numpy()) for column in keying.constants]
     return TableLayout(table, entity, names, entity_of_row, sources, mark)
 
 
-def _keyed_sources(keys: pl.DataFrame, rows: pl.Series, keying: _Keying, year: str | None) -> list[AttributeCells]:
+def _keyed_sources(keys: pl.DataFrame, rows: pl.Series, keying: _Keying, roles: Roles) -> list[AttributeCells]:
     """An attribute for each combination of keys and each column of values, named as in `gdp::2019`."""
     numbered = keys.select(pl.nth(at).alias(f"key {at}") for at in range(keys.width))
     groups = numbered.with_columns(rows=rows).group_by(numbered.columns, maintain_order=True).agg("rows")
     sources = []
     for values, own_rows in zip(groups.drop("rows").iter_rows(), groups["rows"], strict=True):
         found = dict(zip(keying.keys, values, strict=True))
-        labels = [value for key, value in found.items() if key != year]
-        period = found.get(year or "", "").removesuffix(".0")
+        labels = [value for key, value in found.items() if key not in roles.times]
+        period = "-".join(_period_part(key, found[key], roles) for key in roles.times if key in found)
+        rows_of_group = own_rows.to_numpy()
         for column, heading in keying.headings.items():
             name = "::".join(filter(None, [*labels, heading, period]))
-            sources.append(AttributeCells(name, column, own_rows.to_numpy(), found))
+            sources.append(AttributeCells(name, column, rows_of_group, found))
     return sources
+
+
+def _period_part(key: str, value: str, roles: Roles) -> str:
+    value = value.removesuffix(".0").removesuffix(" 00:00:00.000000").removesuffix(" 00:00:00.000000000")
+    is_bare_quarter = key == roles.part_of_year and key.lower().startswith("q") and value.isdecimal()
+    return f"Q{value}" if is_bare_quarter else value

@@ -1,7 +1,9 @@
 """A user's table as a matrix of entities × attributes."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +11,10 @@ import polars as pl
 
 from lexspace.arrays import Bools, Floats, Ints
 from lexspace.errors import LexspaceError, check_at_least, examples
-from lexspace.inputs.entities.kinds import KINDS, TypedCells, read_cells
+from lexspace.inputs.entities.identifiers import is_identifier
+from lexspace.inputs.entities.kinds import KINDS, TypedCells, as_plain, plain_numbers, read_cells
 from lexspace.inputs.entities.layouts import NO_ENTITY, AttributeCells, TableLayout
+from lexspace.inputs.entities.periods import Series, find_series
 from lexspace.inputs.tables.spellings import same_name, usual_spellings
 from lexspace.notes import note
 
@@ -41,6 +45,8 @@ class LeftOut(NamedTuple):
     source: AttributeCells
     blank_rows: Ints
     reason: str
+    typed: TypedCells | None
+    """If its labels or words may still tell of other columns."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,10 +61,24 @@ class Entities:
     """column, kind, known, note: how each of the user's attributes was read."""
     left_out: list[LeftOut]
     excluded: list[AttributeCells]
+    series: list[Series]
+    """Found only for filling."""
 
     @property
     def names(self) -> list[str]:
         return self.layout.names
+
+    def know_something(self) -> Bools:
+        """Which entities have any known cell, even one of text."""
+        knows = np.asarray(~np.isnan(self.values).all(axis=1))
+        for own in self.left_out:
+            if own.typed:
+                knows[self.layout.entity_of_row[own.source.rows[own.typed.values.is_not_null().to_numpy()]]] = True
+        return knows
+
+    def with_formulas(self, source: AttributeCells) -> Ints:
+        """The entities whose cell is a workbook's formula."""
+        return self.layout.entity_of_row[source.rows[self.layout.table.has_formula(source.column)[source.rows]]]
 
 
 class _Unusable(Exception):
@@ -76,22 +96,62 @@ def read_entities(
 ) -> Entities:
     """Unless `filling`, a long table's unlisted categories are false, and rare categories are dropped, not pooled."""
     exclude = [exclude, *reserved] if isinstance(exclude, str) else [*exclude, *reserved]
-    _check_options(layout, exclude, kinds, min_count)
+    series = find_series([source.name for source in layout.sources]) if filling else []
+    _check_options(layout, exclude, kinds, min_count, bool(series))
     excluded = set(map(same_name, exclude))
-    kinds = {same_name(name): kind for name, kind in kinds.items()}
     reading = _MatrixBuilder(layout, min_count, filling)
-    is_excluded = {source: {same_name(source.name), same_name(source.group)} & excluded for source in layout.sources}
-    _check_size(layout, sum(len(source.rows) >= min_count for source in layout.sources if not is_excluded[source]))
-    for source in layout.sources:
-        name, group = same_name(source.name), same_name(source.group)
-        if is_excluded[source]:
+    is_excluded = [bool(excluded and {same_name(own.name), same_name(own.group)} & excluded) for own in layout.sources]
+    _check_size(
+        layout, sum(len(own.rows) >= min_count for own, out in zip(layout.sources, is_excluded, strict=True) if not out)
+    )
+    all_typed = _read_sources(layout, is_excluded, {same_name(name): kind for name, kind in kinds.items()})
+    series = [own for own in (_of_numbers(own, all_typed) for own in series) if own]
+    in_series = {source for own in series for source in own.attributes.tolist()}
+
+    attribute_of = np.zeros(len(layout.sources), np.int64)
+    for at, (source, typed) in enumerate(zip(layout.sources, all_typed, strict=True)):
+        attribute_of[at] = reading.width
+        if is_excluded[at]:
             reading.summary.append((source.name, "left out", None, "excluded"))
             reading.excluded.append(source)
-        elif typed := read_cells(layout.table, source, kinds.get(name) or kinds.get(group)):
-            reading.add(source, typed)
-        else:
+        elif typed is None:
             reading.summary.append((source.name, "left out", None, "neither numbers nor categories"))
-    return reading.finished()
+        else:
+            is_named = bool(kinds) and same_name(source.name) in map(same_name, kinds)
+            reading.add(source, typed, in_series=at in in_series, is_kind_given=is_named)
+    return reading.finished([replace(own, attributes=attribute_of[own.attributes]) for own in series])
+
+
+def _read_sources(layout: TableLayout, is_excluded: list[bool], kinds: Mapping[str, str]) -> list[TypedCells | None]:
+    numbers_of = cache(partial(plain_numbers, layout.table))
+
+    def read(source: AttributeCells) -> TypedCells | None:
+        kind = kinds.get(same_name(source.name)) or kinds.get(same_name(source.group)) if kinds else None
+        numbers = None if kind else numbers_of(source.column)
+        return read_cells(layout.table, source, kind) if numbers is None else as_plain(numbers[source.rows])
+
+    return [None if is_out else read(source) for source, is_out in zip(layout.sources, is_excluded, strict=True)]
+
+
+def _of_numbers(series: Series, all_typed: list[TypedCells | None]) -> Series | None:
+    """A series' periods of numbers. One that is empty, or has only 0 and 1, is made one of those in `all_typed`."""
+    members = [all_typed[source] for source in series.attributes.tolist()]
+    if not any(own and own.kind == "number" and own.values.count() for own in members):
+        return None
+    is_number = np.array(
+        [
+            own is not None and (own.kind == "number" or own.spelling == ("0", "1") or not own.values.count())
+            for own in members
+        ]
+    )
+    if is_number.sum() < 2:
+        return None
+    for source, own in zip(series.attributes[is_number].tolist(), compress(members, is_number), strict=True):
+        if own and own.kind != "number":
+            all_typed[source] = TypedCells(
+                "number", own.values if own.values.count() else pl.Series(dtype=pl.Float64).clear(len(own.values))
+            )
+    return replace(series, attributes=series.attributes[is_number], times=series.times[is_number])
 
 
 def labels_of(layout: TableLayout, name: str) -> list[list[str]]:
@@ -117,17 +177,20 @@ class _MatrixBuilder:
         self._size = len(layout.names)
         self._blocks: list[Floats] = []
         self._variables: list[Variable] = []
-        self._width = 0
+        self.width = 0
         self._left_out: list[LeftOut] = []
         self.excluded: list[AttributeCells] = []
         self.summary: list[tuple[str, str, int | None, str | None]] = []
 
-    def add(self, source: AttributeCells, typed: TypedCells) -> None:
-        given = typed.values.is_not_null().to_numpy()
-        known = len(np.unique(self._layout.entity_of_row[source.rows[given]]))
+    def add(self, source: AttributeCells, typed: TypedCells, *, in_series: bool, is_kind_given: bool) -> None:
+        """A period of a series is kept however few know it."""
+        given = typed.values.is_not_null().to_numpy() if typed.is_categorical else ~np.isnan(typed.values.to_numpy())
+        known = int(np.count_nonzero(np.bincount(self._layout.entity_of_row[source.rows[given]])))
         labels: list[str | None] = []
         try:
-            if known < self._min_count:
+            if self._filling and not in_series and not is_kind_given:
+                self._check_is_a_fact(source, typed, given)
+            if known < self._min_count and not in_series:
                 raise _Unusable(f"known for {known} entities, fewer than {self._min_count}")
             if typed.is_categorical:
                 block, labels = self._one_hot(source, typed, given)
@@ -135,19 +198,21 @@ class _MatrixBuilder:
                     typed = TypedCells("categories", typed.values)
             else:
                 block = self._numbers(source, typed.values.to_numpy()[given], source.rows[given])
-            if (np.fmin.reduce(block) == np.fmax.reduce(block)).all():
+            if not in_series and (np.fmin.reduce(block) == np.fmax.reduce(block)).all():
                 raise _Unusable("constant")
         except _Unusable as reason:
             self.summary.append((source.name, "left out", known, str(reason)))
-            self._left_out.append(LeftOut(source, source.rows[~given], str(reason)))
+            self._left_out.append(
+                LeftOut(source, source.rows[~given], str(reason), typed if typed.is_categorical else None)
+            )
             return
         self.summary.append((source.name, typed.kind, known, None))
-        self._variables.append(Variable(source, typed, self._width + np.arange(block.shape[1]), labels))
+        self._variables.append(Variable(source, typed, self.width + np.arange(block.shape[1]), labels))
         self._blocks.append(block.T)
-        self._width += block.shape[1]
-        _check_size(self._layout, self._width)
+        self.width += block.shape[1]
+        _check_size(self._layout, self.width)
 
-    def finished(self) -> Entities:
+    def finished(self, series: list[Series]) -> Entities:
         if not self._variables:
             reasons = examples(f"{name}: {reason}" for name, _, _, reason in self.summary) or "it has only names"
             raise LexspaceError(
@@ -163,7 +228,14 @@ class _MatrixBuilder:
             summary=pl.DataFrame(self.summary, schema=_SUMMARY, orient="row"),
             left_out=self._left_out,
             excluded=self.excluded,
+            series=series,
         )
+
+    def _check_is_a_fact(self, source: AttributeCells, typed: TypedCells, given: Bools) -> None:
+        if 2 * self._layout.table.has_formula(source.column)[source.rows].sum() > len(source.rows):
+            raise _Unusable("formulas")
+        if typed.kind == "number" and is_identifier(source.name, typed.values.to_numpy()[given], self._size):
+            raise _Unusable("identifiers")
 
     def _numbers(self, source: AttributeCells, numbers: Floats, rows: Ints) -> Floats:
         layout = self._layout
@@ -221,8 +293,10 @@ def _no_such(layout: TableLayout, name: str) -> LexspaceError:
     return LexspaceError(f"{layout.table.name} has no column {name!r}. It has: {examples(groups, 12)}.")
 
 
-def _check_options(layout: TableLayout, exclude: Collection[str], kinds: Mapping[str, str], min_count: int) -> None:
-    if len(layout.names) < LEAST_ENTITIES:
+def _check_options(
+    layout: TableLayout, exclude: Collection[str], kinds: Mapping[str, str], min_count: int, has_series: bool
+) -> None:
+    if len(layout.names) < LEAST_ENTITIES and not has_series:
         raise LexspaceError(
             f"{layout.table.name} is too small: it has {len(layout.names)} entities ({examples(layout.names)}), "
             f"and at least {LEAST_ENTITIES} are needed to learn from and to test on."
@@ -231,6 +305,8 @@ def _check_options(layout: TableLayout, exclude: Collection[str], kinds: Mapping
     for kind in kinds.values():
         if kind not in KINDS:
             raise LexspaceError(f"there is no kind {kind!r}. Choose from: {', '.join(KINDS)}.")
+    if not exclude and not kinds:
+        return
     present = {same_name(name) for source in layout.sources for name in (source.name, source.group)}
     present |= set(map(same_name, layout.table.cells.columns))
     for name in [*exclude, *kinds]:

@@ -3,7 +3,10 @@
 import re
 from typing import Any, NamedTuple
 
+import polars as pl
+
 from lexspace.errors import LexspaceError, examples
+from lexspace.inputs.entities.periods import PERIOD
 from lexspace.inputs.tables.headings import (
     ATTRIBUTE_NAMES,
     ENTITY_NAMES,
@@ -19,6 +22,7 @@ from lexspace.inputs.tables.table import Table
 _MOSTLY_DISTINCT = 0.6  # of a column's cells
 _CELLS_JUDGED = 500
 _LONGEST_NAMES = 45  # characters, on average; longer cells are descriptions
+_PERIOD_NAMES = ("date", "month", "quarter", "period", "week", "day", "yearmonth", "datum")
 _YEAR_COLUMN = re.compile(r"(?:X|YR)?((?:1[5-9]|2[01])\d\d)(?: \[YR\d+\])?")
 
 
@@ -28,8 +32,15 @@ class Roles(NamedTuple):
     attribute: str | None
     value: str | None
     year: str | None
+    """Or whatever else its periods are."""
     years: dict[str, str]
     """The columns that are named after a year, each with that year."""
+    part_of_year: str | None = None
+    """A column of months or quarters beside that of the years."""
+
+    @property
+    def times(self) -> list[str]:
+        return [column for column in (self.year, self.part_of_year) if column]
 
     @property
     def names_attributes(self) -> bool:
@@ -49,9 +60,17 @@ def find_roles(table: Table, columns: list[str], entity: str | None = None) -> R
         year=_first_named(others, YEAR_NAMES),
         years={column: found[1] for column in columns if (found := _YEAR_COLUMN.fullmatch(column))},
     )
+    if roles.year:
+        part = _first_named(others, ("month", "quarter"))
+        roles = roles._replace(
+            part_of_year=part if part and _is_a_key(table, others, [roles.year, part], entity) else None
+        )
+    elif period := _first_named(others, _PERIOD_NAMES):
+        are_periods = all(PERIOD.search(cell) for cell in table.text(period).drop_nulls().head(_CELLS_JUDGED))
+        roles = roles._replace(year=period if are_periods and _is_a_key(table, others, [period], entity) else None)
     if entity:
         return roles
-    taken = [roles.year, roles.attribute, roles.value] if roles.names_attributes else [roles.year]
+    taken = [*roles.times, roles.attribute, roles.value] if roles.names_attributes else [*roles.times]
     may_repeat = roles.names_attributes or bool(roles.year) or len(columns) == 3
     return roles._replace(entity=_entity_column(table, [own for own in columns if own not in taken], may_repeat))
 
@@ -71,6 +90,18 @@ def is_statistical_area(column: str) -> bool:
 def is_distinct(table: Table, column: str) -> bool:
     """Whether a column's cells seldom repeat."""
     return table.text(column).n_unique() > _MOSTLY_DISTINCT * table.cells.height
+
+
+def _is_a_key(table: Table, columns: list[str], times: list[str], entity: str | None) -> bool:
+    """Whether these times tell apart the rows of names that repeat. If not, they are an attribute, as a birthday is."""
+    attribute = _first_named(columns, ATTRIBUTE_NAMES)
+    names = [entity] if entity else [own for own in columns if own not in (*times, attribute) and table.holds_text(own)]
+    for name in (own for own in names if not is_distinct(table, own)):
+        keys = pl.DataFrame([table.text(own) for own in (name, attribute, *times) if own]).drop_nulls()
+        is_needed = len(times) == 1 or keys.drop(times[-1]).is_duplicated().any()
+        if is_needed and not keys.is_duplicated().any():
+            return True
+    return False
 
 
 def _first_named(columns: list[str], names: tuple[str, ...]) -> str | None:

@@ -8,11 +8,12 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from lexspace.arrays import Ints
+from lexspace.arrays import Bools, Ints
 from lexspace.errors import LexspaceError
 from lexspace.inputs.tables.header import column_names
 from lexspace.inputs.tables.headings import plain_name
 from lexspace.inputs.tables.numbers import evident_mark, is_number, is_unknown, parse_numbers
+from lexspace.inputs.tables.sheet_files import Origin
 
 MOST_BYTES = 2 << 30
 _INDEX_HEADING = re.compile(r"|#|unnamed: ?\d+|_*index(_level_\d+)?_*|id|no\.?|nr\.?|row", re.I)
@@ -33,6 +34,17 @@ class Table:
     """The header as it was written, a cell for each column. None if there is none."""
     separator: str | None = None
     """None for a spreadsheet, Parquet or a frame."""
+    origin: Origin | None = None
+    """Where a workbook has it."""
+
+    def has_formula(self, column: str) -> Bools:
+        """For each row."""
+        if self.origin is None:
+            return np.broadcast_to(False, self.cells.height)
+        return np.isin(
+            self.lines,
+            self.origin.formula_lines.get(self.origin.first_column + self.cells.get_column_index(column), []),
+        )
 
     def with_header(self, header: Sequence[str]) -> "Table":
         names = dict(zip(self.cells.columns, column_names(header), strict=True))

@@ -13,6 +13,7 @@ from lexspace.errors import LexspaceError, first_line
 from lexspace.inputs.files import in_bytes
 from lexspace.inputs.tables.grids import find_table
 from lexspace.inputs.tables.merged_cells import with_merged_cells
+from lexspace.inputs.tables.sheet_files import Origin, is_xlsx
 from lexspace.inputs.tables.table import MOST_BYTES, Table
 from lexspace.notes import warn
 
@@ -31,15 +32,16 @@ class Sheet:
             sheet = self._first_visible()
         if len(self._book.sheet_names) > 1:
             warn(f"{name} has several sheets: reading {sheet.name!r}.")
-        self._title = sheet.name
+        self.title = sheet.name
         text = pl.DataFrame(sheet).select(pl.all().replace("", None))
-        self.text = with_merged_cells(text, data, sheet.name, sheet.selected_columns[0].absolute_index)
+        self.first_column = sheet.selected_columns[0].absolute_index
+        self.text = with_merged_cells(text, data, sheet.name, self.first_column)
         """Every cell as text, from the sheet's first row on."""
 
     def typed(self, skipped_rows: int) -> pl.DataFrame:
         """The cells below some rows, where a column of numbers or dates keeps its type and its precision."""
         with self._reading():
-            sheet = self._book.load_sheet(self._title, header_row=None, skip_rows=skipped_rows, schema_sample_rows=None)
+            sheet = self._book.load_sheet(self.title, header_row=None, skip_rows=skipped_rows, schema_sample_rows=None)
             return pl.DataFrame(sheet)
 
     def _first_visible(self) -> Any:
@@ -73,7 +75,10 @@ def from_workbook(data: bytes, name: str) -> Table:
         as_typed = as_typed.gather(table.lines - 1 - above)
         loses_nothing = as_typed.dtype not in (pl.String, pl.Null) and as_typed.null_count() == as_text.null_count()
         columns.append(_narrowest(as_typed).alias(as_text.name) if loses_nothing else as_text)
-    return replace(table, cells=table.cells.with_columns(columns))
+    is_used = text.select(pl.any_horizontal(pl.all().str.contains(r"\S")).fill_null(False)).to_series()
+    header_line = lines.filter(is_used & (lines <= above)).last() if table.header else None
+    origin = Origin(data, sheet.title, sheet.first_column + left_margin, header_line) if is_xlsx(data) else None  # type: ignore[arg-type]
+    return replace(table, cells=table.cells.with_columns(columns), origin=origin)
 
 
 def _check_unpacked_size(data: bytes, name: str) -> None:

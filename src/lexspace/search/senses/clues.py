@@ -23,6 +23,7 @@ _HALF_WEIGHT_SHARE = 1e-3  # of the content words: one that is so common counts 
 _LEAST_RELATEDNESS, _RELATEDNESS_POWER = 0.2, 1.5
 _DISTANCE_POWER = -1 / 3
 _OTHER_SENTENCE, _NAME = 0.5, 0.7
+_FEW = 20  # occurrences, among which a word need not come twice to be telling
 _TELLING = 15  # words
 _COMMONEST = 5000  # words, whose mean is what all text has in common
 
@@ -59,7 +60,7 @@ class Clues(NamedTuple):
         """Those that do most to draw some occurrences in a direction."""
         weights = self.weights[occurrences]
         pulls = weights.sum(axis=0) * np.vecdot(self.word_vectors, direction)
-        is_recurring = np.bincount(weights.indices, minlength=len(self.words)) >= min(2, weights.shape[0])
+        is_recurring = np.bincount(weights.indices, minlength=len(self.words)) >= 1 + (weights.shape[0] > _FEW)
         best = largest(pulls * is_recurring, _TELLING)
         return self.words[best[(pulls[best] > 0) & is_recurring[best]]]
 

@@ -16,6 +16,7 @@ from lexspace.search.senses.induction import MOST_SENSES, SenseModel, induce
 from lexspace.space.counted import CountSpace
 from lexspace.space.lookup import Entry, Match
 from lexspace.space.phrases import NO_ROW, Occurrences
+from lexspace.space.text.parts import TextPart
 from lexspace.space.text.selection import Selection, places_of
 from lexspace.space.text.stored import StoredText
 
@@ -56,8 +57,8 @@ class Division:
 
 
 def check_number_of_senses(k: int | None) -> None:
-    if k is not None and not 1 <= k <= MOST_SENSES:
-        raise LexspaceError(f"k must be from 1 to {MOST_SENSES}, not {k}.")
+    if k is not None and k not in range(1, MOST_SENSES + 1):
+        raise LexspaceError(f"k must be from 1 to {MOST_SENSES}, not {k!r}.")
 
 
 def divide(space: CountSpace, entry: Entry, k: int | None) -> Division:
@@ -65,7 +66,7 @@ def divide(space: CountSpace, entry: Entry, k: int | None) -> Division:
     if entry.frequency > MOST_OCCURRENCES:
         raise LexspaceError(f"senses are found for up to {MOST_OCCURRENCES:,} occurrences, not {entry.frequency:,}.")
     occurrences = entry.occurrences or _of_word(text, entry)
-    weigher = ClueWeigher(topics, entry.spelling, topics.rows([entry]).vectors[0])
+    weigher = ClueWeigher(topics, _usual_head(space, entry), topics.rows([entry]).vectors[0])
 
     def clues_of(some: Ints) -> Clues:
         return weigher.weigh(Surroundings.in_text(text, topics, occurrences.selection[some]))
@@ -110,8 +111,11 @@ def narrowed_to_sense(space: CountSpace, match: Match, sense: int | None, k: int
         return match.entries[0]
     check_number_of_senses(k)
     division = divide(space.whole, _in_whole_corpus(space, match), k)
-    if not 1 <= sense <= (found := len(division.model.biases)):
-        raise LexspaceError(f"{match.name!r} has {counted(found, 'sense')}, so no sense {sense}. `senses` lists them.")
+    found = len(division.model.biases)
+    if sense not in range(1, found + 1):
+        raise LexspaceError(
+            f"{match.name!r} has {counted(found, 'sense')}, so no sense {sense!r}. `senses` lists them."
+        )
     note(f"Sense {sense} of {found}: {label(space, division.telling_words(sense - 1))}.")
     return division.of_sense(sense - 1, space.text)
 
@@ -132,6 +136,13 @@ def _in_whole_corpus(space: CountSpace, match: Match) -> Entry:
     return (
         find_entry(space.whole, match.name).entries[0] if entry.occurrences else space.whole.readings.entry(entry.row)
     )
+
+
+def _usual_head(space: CountSpace, entry: Entry) -> str:
+    if entry.occurrences is None:
+        return entry.spelling
+    words = space.kept_text("finding senses").at(entry.occurrences.heads, TextPart.words_at)
+    return space.counts.vocabulary.spelling(int(np.bincount(words).argmax()))
 
 
 def _of_word(text: StoredText, entry: Entry) -> Occurrences:

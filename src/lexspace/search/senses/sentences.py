@@ -26,11 +26,11 @@ def tokenise(sentences: pl.Series) -> pl.DataFrame:
 def find_word(space: CountSpace, tokens: pl.DataFrame, typed: str, entry: Entry | None) -> pl.DataFrame:
     """line, first and last (places), start and stop, of its first occurrence in each sentence, in any of its forms."""
     spellings = [typed]
-    if entry:
-        spellings.append(entry.spelling)
-        if space.forms:
-            namesakes = np.array(space.counts.vocabulary.folding_to(fold(entry.spelling)))
-            spellings += space.forms.spell(np.flatnonzero(np.isin(space.forms.words, namesakes))).to_list()
+    for spelling in dict.fromkeys([typed, entry.spelling if entry else typed]):
+        words = spelling.split()
+        spellings += _forms_of(space, spelling)
+        for at, word in enumerate(words):  # one word of a phrase may be inflected
+            spellings += [" ".join([*words[:at], form, *words[at + 1 :]]) for form in _forms_of(space, word)]
     runs = _runs(tokens, _as_runs(pl.Series(spellings).unique()))
     return runs.sort("line", "first", -pl.col("last")).unique("line", keep="first", maintain_order=True)
 
@@ -49,6 +49,13 @@ def surroundings(space: CountSpace, topics: Topics, tokens: pl.DataFrame, nodes:
     columns = (near[name].to_numpy().astype(np.int64) for name in ("occurrence", "word", "distance"))
     occurrences, words, distances = columns
     return Surroundings(nodes.height, occurrences, words, distances, np.ones(near.height, bool))
+
+
+def _forms_of(space: CountSpace, lemma: str) -> list[str]:
+    if not space.forms:
+        return [lemma]
+    namesakes = np.array(space.counts.vocabulary.folding_to(fold(lemma)))
+    return [lemma, *space.forms.spell(np.flatnonzero(np.isin(space.forms.words, namesakes)))]
 
 
 def _words(space: CountSpace, topics: Topics, tokens: pl.DataFrame) -> pl.DataFrame:

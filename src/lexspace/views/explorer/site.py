@@ -141,12 +141,10 @@ class Site:
         return page_of(senses(self.space, query.word, query.k))
 
     def _similar(self, query: Query) -> Page:
-        is_list = "," in query.word and query.word not in self.space
-        seeds = [word.strip() for word in query.word.split(",") if word.strip()] if is_list else query.word
-        like = self.space.most_similar(seeds, _NEIGHBOURS)
+        like = self.space.most_similar(query.word, _NEIGHBOURS)
         if not self.space.has_counts:
             return page_of(like)
-        return like_and_related(like, self.space.most_similar(seeds, _NEIGHBOURS, recipe="topic"))
+        return like_and_related(like, self.space.most_similar(query.word, _NEIGHBOURS, recipe="topic"))
 
     def _contrast(self, query: Query) -> Page:
         pos = word_class(self.space.find(query.word).entries[0].pos)

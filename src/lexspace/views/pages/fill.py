@@ -21,7 +21,8 @@ def filled(result: "Filled") -> Page:
     if result.cells.height:
         columns = [Column("entity"), Column("attribute"), Column("value"), Column("80% interval, or chance")]
         columns += [Column("from", page_only=True), Column("because of", "prose", page_only=True)]
-        cells = map(_cell, result.cells.iter_rows(named=True))
+        batches = (own.with_columns(result.intervals(own)) for own in result.cells.iter_slices(1000))
+        cells = (_cell(row) for own in batches for row in own.iter_rows(named=True))
         blocks.append(TableBlock("Predictions", columns, cells, result.cells.height, 2 * _BRIEF))
     if result.abstentions.height:
         reasons = result.abstentions.group_by("attribute", "reason", maintain_order=True).agg("entity")
@@ -43,14 +44,12 @@ def filled(result: "Filled") -> Page:
 
 
 def _cell(row: dict[str, Any]) -> list[Text]:
-    value = row["value"] if row["number"] is None else say.amount(row["number"])
-    interval = f"{say.amount(row['low'])} to {say.amount(row['high'])}"
-    trust = say.percent(row["probability"]) if row["low"] is None else interval
+    trust = row["interval"] or say.percent(row["probability"])
     return [
         row["entity"],
         row["attribute"],
-        Span(value, "strong"),
+        Span(row["value"], "strong"),
         trust,
-        row["basis"] or "",
+        f"{row['basis']} ({row['model']})",
         say.listed(row["because"] or ()),
     ]
