@@ -11,17 +11,18 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 from common import options, table
+from filling import interpolated
 
 import lexspace
 from lexspace.attributes.filling.fill import fill_table
 from lexspace.attributes.models.default import DefaultModel
 from lexspace.attributes.models.gaps import known_median
 from lexspace.attributes.models.ranks import NormalScores
-from lexspace.attributes.models.series import find_series, interpolate
 from lexspace.attributes.probing.probe import probe
 from lexspace.attributes.probing.scores import average, rank_errors
 from lexspace.inputs.entities.layouts import find_table_layout
 from lexspace.inputs.entities.matrix import read_entities
+from lexspace.inputs.entities.periods import find_series
 from lexspace.inputs.tables.reading import read_table
 
 EXPECTED = ["geolocation::latitude", "fertility_rate::2010", "gdp_nominal_per_capita::2010"]
@@ -118,6 +119,16 @@ def impute_with(imputer, countries, shown):
         return scale.restore(imputer.fit_transform(scale.apply(shown)))
 
 
+def between_years(shown, names):
+    """Linear interpolation of the cells whose two neighbouring periods are known."""
+    lines = np.full(shown.shape, np.nan)
+    for series in find_series(names):
+        own = shown[:, series.attributes]
+        is_between = ~np.isnan(own[:, :-2] + own[:, 2:])
+        lines[:, series.attributes[1:-1]] = np.where(is_between, interpolated(own)[:, 1:-1], np.nan)
+    return lines
+
+
 def filling(countries, splits):
     from sklearn.experimental import enable_iterative_imputer  # noqa: F401
     from sklearn.impute import IterativeImputer, KNNImputer
@@ -135,7 +146,7 @@ def filling(countries, splits):
 
             rivals = {}
             if case == "scattered cells":
-                line = interpolate(shown, find_series(countries.attributes, countries.binary))
+                line = between_years(shown, countries.attributes)
                 rivals["single missing years"] = numbers & ~np.isnan(line), {"fill": value, "interpolation": line}
             elif case == "whole groups":
                 whole = ~hidden.any(axis=1)

@@ -1,5 +1,7 @@
 """`fill` beside what an analyst would otherwise use, on hidden cells and in the columns' own units."""
 
+import warnings
+
 import numpy as np
 import polars as pl
 from common import options, table
@@ -156,6 +158,7 @@ def table_rows(data, seeds, details):
 
 
 def main():
+    warnings.filterwarnings("ignore", "The number of unique classes")
     given, details = options(__doc__, corpus=False), []
     seeds = SEEDS[:1] if given.quick else SEEDS
     rows = [*panel_rows(given.data, seeds), *table_rows(given.data, seeds, details)]

@@ -25,7 +25,14 @@ def demo(tmp_path_factory):
 
 
 def sections():
-    for page in ("README.md", "docs/tutorial.md", "docs/python.md", "docs/search.md", "docs/neighbours.md"):
+    for page in (
+        "README.md",
+        "docs/tutorial.md",
+        "docs/python.md",
+        "docs/search.md",
+        "docs/neighbours.md",
+        "docs/filling.md",
+    ):
         for section in (ROOT / page).read_text("utf-8").split("\n## "):
             if blocks := re.findall(r"(?s)```(console|python)\n(.*?)```", section):
                 unparsed = "build texts" in section and not find_spec("en_core_web_sm")

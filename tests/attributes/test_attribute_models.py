@@ -9,7 +9,6 @@ from lexspace.attributes.models import paper
 from lexspace.attributes.models.estimator import AttributeRegressor
 from lexspace.attributes.models.gaussian import Gaussian
 from lexspace.attributes.models.ridge import fit_ridge
-from lexspace.attributes.models.series import find_series, interpolate
 from lexspace.attributes.models.sphere import kilometres
 from lexspace.attributes.probing.probe import predict_all
 from lexspace.attributes.probing.scores import Scorer
@@ -114,12 +113,6 @@ def test_gaussian_conditions_by_the_textbook_formula(gaps):
     assert variance[0, :gaps] == pytest.approx(
         np.diag(model.covariance[:gaps, :gaps] - slopes @ model.covariance[gaps:, :gaps])
     )
-
-
-def test_interpolation_follows_the_years_not_the_columns():
-    series = find_series(["gdp_2010", "gdp_2000", "gdp_2002", "gdp_2011", "area"], np.zeros(5, bool))
-    line = interpolate(np.array([[20, 10, np.nan, np.nan, np.nan]]), series)
-    assert line[0] == pytest.approx([20, 10, 12, np.nan, np.nan], nan_ok=True)
 
 
 def test_positions_cross_the_date_line():

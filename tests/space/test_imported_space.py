@@ -37,13 +37,15 @@ def test_a_bare_key_is_not_shadowed_by_a_tagged_one():
     [
         ("Guinea-Bissau", [0.5, 0.5, 0, 0]),
         ("Guinea, (Bissau) & St.", [1 / 3, 1 / 3, 1 / 3, 0]),
-        ("Equatorial Guinea", [1, 0, 0, 0]),
+        ("Guinea of the Bissau", [0.5, 0.5, 0, 0]),
+        ("Equatorial Guinea", None),
+        ("Guinea-00045", None),
         ("Papua New Guinea", None),
         ("absent-n", None),
         ("...", None),
     ],
 )
-def test_a_phrase_is_the_mean_of_at_least_half_its_tokens(phrase, vector):
+def test_a_phrase_is_the_mean_of_its_tokens_if_no_telling_one_is_missing(phrase, vector):
     names = ["Guinea", "Bissau", "St.", "n"]
     for space in (one_hot(*names), ImportedSpace(names, csr_array(np.eye(4)))):
         if vector is None:
@@ -58,7 +60,7 @@ def test_zero_and_nan_rows_are_no_vectors():
     space = Space.from_arrays(["a", "zero", "nan", "b", "inf"], matrix)
     assert space.vectors(space).missing == ["zero", "nan", "inf"]
     assert [word for word, _ in space.most_similar("a")] == ["b"]
-    assert space["a zero"].tolist() == [1, 0]
+    assert "a zero" not in space
     assert np.isnan(matrix[2, 0]), "the caller's array is left alone"
     with pytest.raises(LexspaceError, match="no vector"):
         space.most_similar("zero")

@@ -5,7 +5,7 @@ import numpy as np
 from lexspace.arrays import Floats, Ints, unit_rows
 from lexspace.notes import note
 
-_WIDEST, _BLOCK = 1000, 300  # attributes
+_WIDEST, _BLOCK = 1000, 250  # attributes
 _MOST_ROWS = 1000
 _ROUNDS = 8
 

@@ -16,6 +16,7 @@ _LEAST_TRIALS = 60
 _LEAST_TRIALS_OVERALL = 10
 _PRIOR_TRIALS = 3 * _LEAST_TRIALS  # how many trials of its own outweigh, for a group, the mixture of all groups
 _MIXTURE_STEPS = 4  # experts are mixed in quarters
+_SURE_LEVELS = 4
 _BINS = np.linspace(0, 1, 21)
 _PRIOR_PER_BIN = 2  # trials at a bin's face value, which is all that a rarely tried column has to go on
 _LEAST_CHANCE, _MOST_CHANCE = 0.001, 0.995
@@ -77,7 +78,8 @@ def support_by_level(trials: Trials) -> Bools:
             np.take_along_axis(each, nearest, 1)[:, 0] for each in (trials.truth, trials.score, distance)
         )
         supported.append(judge(np.where(least < LEVELS, truth, np.nan), score).supported)
-    return np.array(supported)
+    # A row that leaves little doubt may have few trials as poor as itself. Then those a little better speak for it.
+    return np.vstack([np.logical_or.accumulate(supported[:_SURE_LEVELS]), supported[_SURE_LEVELS:]])
 
 
 def half_widths(trials: Trials, binary: Bools) -> Floats:

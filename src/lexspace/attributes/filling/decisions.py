@@ -57,7 +57,7 @@ def decide(entities: Entities, imputed: Imputation, has_clues: Bools) -> Iterato
             yield Abstention(variable.source, computed, np.full(len(computed), FORMULA, np.uint8))
             gaps = np.setdiff1d(gaps, computed)
         if len(gaps):
-            yield from _decide_column(variable, gaps, imputed, has_clues, decimals[first])
+            yield from _decide_column(variable, gaps.astype(np.int32), imputed, has_clues, decimals[first])
     yield from _copied(entities, imputed)
 
 
@@ -78,7 +78,7 @@ def _decide_column(
         yield Abstention(column.source, gaps[stays_empty], reasons[stays_empty])
     gap, place = np.nonzero(chosen)
     if len(gap):
-        yield _edit(column, gaps[gap], column.attributes[0] + place, imputed, decimals)
+        yield _edit(column, gaps[gap], (column.attributes[0] + place).astype(np.int32), imputed, decimals)
 
 
 def _likely(column: Variable, chances: Floats) -> Bools:

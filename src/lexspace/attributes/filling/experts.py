@@ -13,7 +13,7 @@ _LEVEL_EDGES = np.array([0.12, 0.25, 0.45, 0.65, 0.85, 0.9999])
 """Of a cell's standard deviation given its row, as a share of its attribute's. They part the levels."""
 LEVELS = len(_LEVEL_EDGES) + 1
 TREE_EXPERTS = slice(2, 4)
-_TREE_DOUBT, _LEAST_TREE_VARIANCE = 1.5, 1e-3  # a forest's trees agree more than they are right
+_TREE_DOUBT, _LEAST_TREE_VARIANCE = 2, 1e-3  # a forest's trees agree more than they are right
 
 
 class Guess(NamedTuple):
@@ -40,25 +40,29 @@ class Guesses(NamedTuple):
     without_vector: Guess
 
 
+class Plan(NamedTuple):
+    tasks: list[TreeTask]
+    rounds: int  # of expectation maximisation
+    seed: int
+
+
 class Experts:
     """Two joint normal models of the scores; trees for some columns; and a joint model of what the vectors leave."""
 
-    def __init__(
-        self, table: Rows, from_vectors: Floats, rows: Ints, sample: Ints, tasks: list[TreeTask], seed: int
-    ) -> None:
+    def __init__(self, table: Rows, from_vectors: Floats, rows: Ints, sample: Ints, plan: Plan) -> None:
         """`from_vectors` holds the scores that the vectors alone predict, and NaN in a row that has none.
 
         The trees learn from `rows`, and the joint models from a `sample` of those.
         """
-        self._table, self._rows, self._tasks, self._seed = table, rows, tasks, seed
+        self._table, self._rows, self._tasks, self._seed = table, rows, plan.tasks, plan.seed
         scores, from_vectors = table.scores[sample], from_vectors[sample]
-        completed, gap_covariance = expectations(scores)
+        completed, gap_covariance = expectations(scores, plan.rounds)
         self.sharp = Gaussian(completed, gap_covariance, smooth=False)
         self.smooth = Gaussian(completed, gap_covariance, smooth=True)
         self.residual = None
         has_vector = ~np.isnan(from_vectors[:, 0])
         if has_vector.sum() > 1:
-            self.residual = Gaussian(*expectations((scores - from_vectors)[has_vector]), smooth=True)
+            self.residual = Gaussian(*expectations((scores - from_vectors)[has_vector], plan.rounds), smooth=True)
 
     def guess(self, rows: Rows, from_vectors: Floats, is_wanted: Bools) -> Guesses:
         sharp, variance = self.sharp.complete(rows.scores)

@@ -141,19 +141,21 @@ def fill_table(
     decisions = list(decide(entities, imputed, has_cells | (vector_rows != NO_VECTOR)))
     edits = [own for own in decisions if isinstance(own, Edit) and len(own.entities)]
     abstentions = [own for own in decisions if isinstance(own, Abstention)]
-    spelt = spell(layout.table, edits)
-
     is_from_row = np.asarray((imputed.method >= Method.JOINT).any(axis=0))
-    why = Evidence(entities, matched, np.arange(len(matched.rows)), seed, is_from_row) if matched else None
-    texts = pl.concat([pl.Series(dtype=pl.String), *(own.texts for own in spelt)], rechunk=True)
-    cells = list_cells(edits, texts, entities, imputed, why, vector_rows, has_cells)
     gain = vector_gain(imputed, np.flatnonzero(np.isnan(entities.values).any(axis=0))) if matched else None
     columns = list_columns(entities, edits, abstentions, imputed, with_vectors=matched is not None)
-    del imputed, texts  # in a large table they are a third of the memory
+    del imputed  # in a large table it is a fifth of the memory
+
+    why = Evidence(entities, matched, np.arange(len(matched.rows)), seed, is_from_row) if matched else None
+    spelt = spell(layout.table, edits)
+    texts = pl.concat([pl.Series(dtype=pl.String), *(own.texts for own in spelt)], rechunk=True)
+    filled = filled_table(layout, edits, spelt, earlier_predictions(given, layout, entities.excluded))
+    del spelt
+    left_empty = list_abstentions(abstentions, edits, entities)
     result = Filled(
-        table=filled_table(layout, edits, spelt, earlier_predictions(given, layout, entities.excluded)),
-        cells=cells,
-        abstentions=list_abstentions(abstentions, edits, entities),
+        table=filled,
+        cells=list_cells(edits, texts, entities, why, vector_rows, has_cells),
+        abstentions=left_empty,
         vector_gain=gain,
         attributes=columns,
         evidence=why.of_attributes(is_from_row) if why else pl.DataFrame(schema=evidence.SCHEMA),

@@ -5,16 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexspace.arrays import Bools, Floats, Ints
-from lexspace.attributes.filling.experts import Experts, Guess, Guesses
-from lexspace.attributes.filling.trees import Rows, TreeTask
+from lexspace.attributes.filling.experts import Experts, Guess, Guesses, Plan
+from lexspace.attributes.filling.trees import Rows
+from lexspace.attributes.models.gaps import alike_columns
 from lexspace.notes import note
 
 FITTED_ROWS = 4000
 """The joint models are fitted on at most this many rows, and then applied to all."""
 _FOLDS = 4
 _TRIED_ROWS = 2000  # of a table that is larger than that
-_TRIED_CELLS = 400_000
+_TRIED_CELLS = 200_000
 _LEAST_PASSES, _MOST_PASSES = 3, 8
+_MANY_ATTRIBUTES, _WANTED_SHARE, _MOST_DONORS = 100, 0.1, 5
 _FEW_ROWS, _MOST_PASSES_OVER_FEW = 500, 20
 
 
@@ -29,9 +31,9 @@ class HiddenCells:
 
 
 class CrossValidation:
-    def __init__(self, table: Rows, from_vectors: Floats, tasks: list[TreeTask], seed: int) -> None:
-        self._table, self._from_vectors, self._tasks, self._seed = table, from_vectors, tasks, seed
-        self._random = np.random.default_rng(seed)
+    def __init__(self, table: Rows, from_vectors: Floats, plan: Plan) -> None:
+        self._table, self._from_vectors, self._plan = table, from_vectors, plan
+        self._random = np.random.default_rng(plan.seed)
         self._order = _sampling_order(~np.isnan(table.scores), self._random)
         if len(self._order) <= FITTED_ROWS:
             self._folds = [self._order[fold::_FOLDS] for fold in range(_FOLDS)]
@@ -58,7 +60,7 @@ class CrossValidation:
         return HiddenCells(tried, is_hidden, Guesses(with_vector, without_vector)), final
 
     def _fit(self, rows: Ints) -> Experts:
-        return Experts(self._table, self._from_vectors, rows, rows[:FITTED_ROWS], self._tasks, self._seed)
+        return Experts(self._table, self._from_vectors, rows, rows[:FITTED_ROWS], self._plan)
 
 
 def _sampling_order(known: Bools, random: np.random.Generator) -> Ints:
@@ -71,11 +73,16 @@ def _sampling_order(known: Bools, random: np.random.Generator) -> Ints:
 def _borrowed_gaps(unknown: Bools, attributes: int, rows: int, random: np.random.Generator) -> Bools:
     """Rows × passes × columns of `unknown`: what to hide. The first pass hides all; the others, some row's gaps."""
     most = _MOST_PASSES_OVER_FEW if rows < _FEW_ROWS else _MOST_PASSES
-    passes = int(np.clip(_TRIED_CELLS // (rows * attributes), _LEAST_PASSES, most))
+    passes = int(np.clip(_TRIED_CELLS // (rows * attributes), _LEAST_PASSES + (attributes <= _MANY_ATTRIBUTES), most))
     # Each attribute's gaps are borrowed equally often, however few they are. Empty rows are the first pass.
     partial = (unknown & ~unknown.all(axis=1, keepdims=True))[:, :attributes]
+    partial = partial[:, [alike[0] for alike in alike_columns(partial)]]  # a column's labels count once
     odds = (partial / np.maximum(partial.sum(axis=0), 1)).sum(axis=1) + 1e-12
-    is_hidden = unknown[random.choice(len(unknown), (rows, 1 + passes), p=odds / odds.sum())]
+    # Where columns are many and gaps few, those of several rows are taken at once, or a column would seldom be tried.
+    share = odds @ partial.mean(axis=1) / odds.sum()
+    donors = int(np.clip(_WANTED_SHARE / (share + 1e-9), 1, _MOST_DONORS)) if partial.shape[1] > _MANY_ATTRIBUTES else 1
+    lenders = random.choice(len(unknown), (donors, rows, 1 + passes), p=odds / odds.sum())
+    is_hidden = np.logical_or.reduce(unknown[lenders])
     is_hidden[:, 0] = True
     return is_hidden
 

@@ -5,7 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from lexspace.arrays import Bytes, Floats, Ints
+from lexspace.arrays import Bools, Bytes, Floats, Ints
 from lexspace.attributes.filling.calibration import NORMAL_QUANTILE
 from lexspace.attributes.filling.histories.model import forecasts
 from lexspace.attributes.filling.joint import RowPredictions, RowTable, predict_rows
@@ -22,6 +22,7 @@ from lexspace.progress import progress
 
 _MOST_LOOKED_UP = 300  # columns of numbers
 _KNOTS = 25
+_PERIODS_PER_ERA, _MOST_ERAS = 10, 3
 
 
 class Method(IntEnum):
@@ -120,10 +121,8 @@ def _from_rows(
     result: Imputation,
     seed: int,
 ) -> None:
-    """In a row, a series counts as one number: the entity's usual standing among the others."""
-    standings = [
-        own for own in (_Standing(entities.values, series, min_count) for series in entities.series) if own.varies
-    ]
+    """In a row, a series counts as one number for each of its eras: the entity's standing among the others."""
+    standings = [own for series in entities.series for own in _standings(entities.values, series, min_count)]
     attributes, widths = _attributes_of(plain), [len(own.attributes) for own in plain] + [1] * len(standings)
     place_of = {variable: place for place, variable in enumerate(plain)}
     table = RowTable(
@@ -170,23 +169,24 @@ def _around_the_globe(table: RowTable, longitude: int | None, matched: Matched |
     return found
 
 
-class _Standing:
-    """Each entity's mean normal score over those periods of a series that enough entities know."""
+def _standings(values: Floats, series: Series, min_count: int) -> list["_Standing"]:
+    """Of those periods that enough entities know."""
+    is_known = ~np.isnan(values[:, series.attributes])
+    periods = series.attributes[is_known.sum(axis=0) >= min_count]
+    eras = np.array_split(periods, np.clip(len(periods) // _PERIODS_PER_ERA, 1, _MOST_ERAS)) if len(periods) else []
+    standings = [_Standing(values, era, np.asarray(~is_known.any(axis=1))) for era in eras]
+    return [own for own in standings if np.nanmax(own.levels) > np.nanmin(own.levels)]
 
-    def __init__(self, values: Floats, series: Series, min_count: int) -> None:
-        self.attributes = series.attributes[
-            np.count_nonzero(~np.isnan(values[:, series.attributes]), axis=0) >= min_count
-        ]
-        self.varies = False
-        if not len(self.attributes):
-            return
-        self._scale = NormalScores(values[:, self.attributes], np.zeros(len(self.attributes), bool), _KNOTS)
-        scores = self._scale.apply(values[:, self.attributes])
+
+class _Standing:
+    """Each entity's mean normal score over some periods."""
+
+    def __init__(self, values: Floats, attributes: Ints, has_no_history: Bools) -> None:
+        self.attributes, self.has_no_history = attributes, has_no_history
+        self._scale = NormalScores(values[:, attributes], np.zeros(len(attributes), bool), _KNOTS)
+        scores = self._scale.apply(values[:, attributes])
         self.levels = np.where(np.isnan(scores).all(axis=1), np.nan, known_mean(scores.T))
-        self.varies = bool(np.nanmax(self.levels) > np.nanmin(self.levels))
         self._wobble = NORMAL_QUANTILE * np.sqrt(known_mean(((scores - self.levels[:, None]) ** 2).ravel()))
-        # An entity that knows only the other periods has a history all the same.
-        self.has_no_history = np.isnan(values[:, series.attributes]).all(axis=1)
 
     def restore(self, level: Floats, low: Floats, high: Floats) -> list[Floats]:
         """The value and its interval in each period."""

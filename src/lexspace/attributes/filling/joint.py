@@ -10,7 +10,7 @@ from lexspace.arrays import Bools, Floats, Ints, largest
 from lexspace.attributes.filling import calibration
 from lexspace.attributes.filling.blocks import column_blocks
 from lexspace.attributes.filling.calibration import Trials
-from lexspace.attributes.filling.experts import TREE_EXPERTS, Guess
+from lexspace.attributes.filling.experts import TREE_EXPERTS, Guess, Plan
 from lexspace.attributes.filling.hiding import CrossValidation, HiddenCells
 from lexspace.attributes.filling.trees import Rows, tree_tasks
 from lexspace.attributes.models.default import FirstStage
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 _KNOTS = 25  # with one at every known value, a hidden one would stretch the scale around itself and widen the intervals
+_SPACING = 0.5  # by ranks alone, an interval would reach from one group of values across to the next
+_ROUNDS = 8
 _MOST_TREE_COLUMNS = 40
 _ROWS_PER_COLUMN, _LEAST_TREE_ROWS = 3, 30  # with fewer, trees find only chance
 
@@ -60,14 +62,16 @@ def predict_rows(table: RowTable, vectors: Floats, rows: Ints, seed: int) -> Row
     result, is_unknown = RowPredictions.none(table.values.shape), np.isnan(table.values)
     if not is_unknown.any():
         return result
-    scores = NormalScores(table.values, table.binary, _KNOTS).apply(table.values)
+    scores = NormalScores(table.values, table.binary, _KNOTS, _SPACING).apply(table.values)
     from_vectors = np.full(scores.shape, np.nan)
     if len(rows):
         from_vectors[rows] = FirstStage(vectors, scores[rows], seed).held_out
     tree_columns = _tree_columns(table, is_unknown)
 
     def predict(block: Ints) -> None:
-        own = _Block(table, block, from_vectors[:, block]).predict(tree_columns, seed)
+        own = _Block(table, block, from_vectors[:, block]).predict(
+            tree_columns, _ROUNDS if len(blocks) == 1 else 1, seed
+        )
         for name, whole in vars(result).items():
             whole[:, block] = getattr(own, name)
 
@@ -92,16 +96,16 @@ class _Block:
         values, self._binary = table.values[:, attributes], table.binary[attributes]
         self._table_columns, self._bags, self._from_vectors = table.columns[attributes], table.bags, from_vectors
         self._columns = np.unique(self._table_columns, return_inverse=True)[1]
-        self._scale = NormalScores(values, self._binary, _KNOTS)
+        self._scale = NormalScores(values, self._binary, _KNOTS, _SPACING)
         self._scores = self._scale.apply(values)
         self._result = RowPredictions.none(values.shape)
 
-    def predict(self, tree_columns: Ints, seed: int) -> RowPredictions:
+    def predict(self, tree_columns: Ints, rounds: int, seed: int) -> RowPredictions:
         wanted = tree_columns[np.isin(tree_columns, self._table_columns)]
         tasks = tree_tasks(self._table_columns, self._binary, wanted, self._bags)
         has_bag = np.array([np.diff(bag.indptr) > 0 for _, bag in self._bags], bool).reshape(-1, len(self._scores)).T
         table = Rows(np.arange(len(self._scores)), self._scores, has_bag)
-        hidden, final = CrossValidation(table, self._from_vectors, tasks, seed).run()
+        hidden, final = CrossValidation(table, self._from_vectors, Plan(tasks, rounds, seed)).run()
 
         # Rows with a vector are judged by trials with one, and the others by trials without.
         has_vector = ~np.isnan(self._from_vectors[:, 0])

@@ -15,7 +15,7 @@ from lexspace.attributes.models.gaps import known_median
 from lexspace.inputs.entities.matrix import Entities
 
 NO_VECTOR = -1
-_MODELS = ("", "", "lookup", "series", "series", "joint", "joint and trees", "trees")  # by method
+_MODELS = (None, None, "lookup", "series", "series", "joint", "joint and trees", "trees")  # by method
 _BASES = ("neighbouring years", "own history", "known cells", "vector and known cells", "vector")
 
 
@@ -23,7 +23,6 @@ def list_cells(
     edits: Sequence[Edit],
     texts: pl.Series,
     entities: Entities,
-    imputed: Imputation,
     why: Evidence | None,
     vector_rows: Ints,
     has_cells: Bools,
@@ -43,10 +42,13 @@ def list_cells(
 
     is_from_row = methods >= Method.JOINT
     choices = [methods == Method.BETWEEN, methods == Method.BEYOND, vector_rows[owners] == NO_VECTOR, has_cells[owners]]
-    bases = np.where(methods == Method.LOOKUP, len(_BASES) + edit_of, np.select(choices, range(4), 4))
+    bases = np.where(
+        methods == Method.LOOKUP, len(_BASES) + edit_of, np.select(choices, np.arange(4, dtype=np.int8), 4)
+    )
     has_reasons = np.flatnonzero(is_from_row & (vector_rows[owners] != NO_VECTOR))
     attributes = _joined([own.attributes for own in edits], np.int32)[order[has_reasons]]
-    because = _because(entities, imputed, why, owners[has_reasons], attributes, vector_rows)
+    values = _joined([own.figures[0] for own in edits], np.float32)[order[has_reasons]]
+    because = _because(entities, why, vector_rows[owners[has_reasons]], attributes, values)
     places = np.zeros(len(owners), np.uint32)
     places[has_reasons] = 1 + np.arange(len(has_reasons))
     return pl.DataFrame(
@@ -60,7 +62,7 @@ def list_cells(
             "probability": figures(0, False),
             "basis": pl.Series([*_BASES, *(f"same {own.key}" for own in edits)]).gather(bases),
             "because": because.gather(places),
-            "model": pl.Series(_MODELS).gather(methods),
+            "model": pl.Series(_MODELS, dtype=pl.Enum(sorted(set(filter(None, _MODELS))))).gather(methods),
         }
     )
 
@@ -71,17 +73,15 @@ def _figure(edit: Edit, row: int) -> Floats:
     return np.minimum(np.maximum(own, 1 - own), 0.999) if edit.typed.kind == "boolean" else own
 
 
-def _because(
-    entities: Entities, imputed: Imputation, why: Evidence | None, owners: Ints, attributes: Ints, vector_rows: Ints
-) -> pl.Series:
+def _because(entities: Entities, why: Evidence | None, rows: Ints, attributes: Ints, values: Floats) -> pl.Series:
     """An empty list, and then the sources of each of these cells."""
     nothing = evidence.source_lists([], np.full((1, 1), -1))
-    if why is None or not len(owners):
+    if why is None or not len(rows):
         return nothing
     middle = np.where(entities.binary, 0.5, known_median(entities.values))
     labels = [attribute for column in entities.variables if column.labels for attribute in column.attributes]
-    upwards = (imputed.value[owners, attributes] > middle[attributes]) | np.isin(attributes, labels)
-    return pl.concat([nothing, why.of_predictions(vector_rows[owners], attributes, upwards)])
+    upwards = (values > middle[attributes]) | np.isin(attributes, labels)
+    return pl.concat([nothing, why.of_predictions(rows, attributes, upwards)])
 
 
 def list_abstentions(abstentions: Sequence[Abstention], edits: Sequence[Edit], entities: Entities) -> pl.DataFrame:

@@ -17,6 +17,7 @@ _MOST_NUMBERS = 40  # columns that one column is predicted from
 _MOST_APART = 4  # attributes of a column for which each bag has features of its own
 _FOLDS = 8
 _PRIOR_ROWS = 0.5  # that a term has at the mean, besides its own
+_MANY = 8  # rows of a term. Past that, their number would only betray which term it is
 _COPIED = 0.3  # of the rows come again with the gaps of a row that is to be filled
 _TREES = 50
 
@@ -67,23 +68,25 @@ class ColumnTrees:
             Rows(entities, scores, table.has_bag[entities] & table.has_bag[donors]), places % _FOLDS
         )
 
-        targets, leaf = self._targets[places], 1 + len(places) // 5000 + task.is_numeric
+        targets, leaf = self._targets[places], 1 + len(places) // 5000 + task.is_numeric * (1 + (len(places) > 1000))
         self._forest = ExtraTreesRegressor(_TREES, min_samples_leaf=leaf, max_features=0.8, random_state=seed)
         self._forest.fit(features, targets.squeeze(axis=1) if targets.shape[1] == 1 else targets)
         self._boosted = None
         if task.is_numeric:
             leaves, rounds = int(np.clip(len(places) // 120, 5, 31)), int(np.clip(len(places) // 25, 30, 100))
-            settings = {"loss": "absolute_error", "learning_rate": 0.2 if rounds < 60 else 0.12, "min_samples_leaf": 8}
+            settings = {"loss": "absolute_error", "learning_rate": 0.2 if rounds < 60 else 0.12, "min_samples_leaf": 10}
             self._boosted = Boosted(features, targets[:, 0], seed, max_iter=rounds, max_leaf_nodes=leaves, **settings)
 
     def guess(self, rows: Rows) -> TreeGuess:
         features = self._features(rows, None)
-        votes = np.array([tree.predict(features).astype(np.float32) for tree in self._forest.estimators_])
-        votes = votes.reshape(_TREES, len(features), -1)
+        trees = [tree.tree_ for tree in self._forest.estimators_]
+        leaves = self._forest.apply(features).T
+        votes = np.array([tree.value[own, :, 0] for tree, own in zip(trees, leaves, strict=True)], np.float32)
+        within = np.mean([tree.impurity[own] for tree, own in zip(trees, leaves, strict=True)], axis=0)
         forest = np.median(votes, axis=0) if self._task.is_numeric else votes.mean(axis=0)
         boosted = self._boosted.predict(features)[:, None] if self._boosted else forest
         knows_something = ~np.isnan(features).all(axis=1, keepdims=True)
-        return TreeGuess(forest, boosted, np.where(knows_something, votes.var(axis=0), np.inf))
+        return TreeGuess(forest, boosted, np.where(knows_something, votes.var(axis=0) + within[:, None], np.inf))
 
     def _features(self, rows: Rows, folds: Ints | None) -> Floats:
         """A training row's terms are encoded from the other folds, or they would give its own value away."""
@@ -107,7 +110,7 @@ def _encode(bag: "csr_array", known: "csr_array", targets: Floats) -> Floats:
     sizes = known.sum(axis=0)
     means = (known.T @ targets) / (sizes + _PRIOR_ROWS)[:, None]
     weights = sizes / (sizes + 3) * (np.mean(means**2, axis=1) + 1e-3)
-    totals = bag @ (weights[:, None] * np.column_stack([means, sizes]))
+    totals = bag @ (weights[:, None] * np.column_stack([means, np.minimum(sizes, _MANY)]))
     return totals / np.maximum(bag @ weights, 1e-12)[:, None]
 
 

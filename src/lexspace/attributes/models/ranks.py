@@ -8,8 +8,11 @@ from lexspace.arrays import Bools, Floats
 class NormalScores:
     """Numbers become the normal quantiles of their ranks; binary attributes are standardised."""
 
-    def __init__(self, values: Floats, binary: Bools, knots: int = 500) -> None:
-        self.knots = [_knots(own[~np.isnan(own)], two, knots) for own, two in zip(values.T, binary, strict=True)]
+    def __init__(self, values: Floats, binary: Bools, knots: int = 500, spacing: float = 0) -> None:
+        """`spacing` is the share of a score that follows the distances between values, which ranks know nothing of."""
+        self.knots = [
+            _knots(own[~np.isnan(own)], two, knots, spacing) for own, two in zip(values.T, binary, strict=True)
+        ]
 
     def apply(self, values: Floats) -> Floats:
         return np.column_stack([self.score(column, values[:, column]) for column in range(len(self.knots))])
@@ -25,7 +28,7 @@ class NormalScores:
         return np.interp(scores, *self.knots[column][::-1])
 
 
-def _knots(known: Floats, binary: bool, most: int) -> tuple[Floats, Floats]:
+def _knots(known: Floats, binary: bool, most: int, spacing: float) -> tuple[Floats, Floats]:
     from scipy.special import ndtri
 
     values, counts = np.unique(known, return_counts=True)
@@ -34,6 +37,10 @@ def _knots(known: Floats, binary: bool, most: int) -> tuple[Floats, Floats]:
     if binary:
         return values, (values - known.mean()) / known.std()
     scores = ndtri((np.cumsum(counts) - counts / 2) / len(known))
+    if spacing:
+        middle = np.interp(0, scores, values)
+        distances = np.arcsinh((values - middle) / np.average(np.abs(values - middle), weights=counts))
+        scores = (1 - spacing) * scores + spacing * distances
     scores -= np.average(scores, weights=counts)
     scores /= np.sqrt(np.average(scores**2, weights=counts))
     if len(values) > most:

@@ -79,6 +79,8 @@ class Table:
         """Whether most of a column's known cells are no numbers."""
         if self.cells[column].dtype != pl.String:
             return False
+        if self.cells[column].cast(pl.Float64, strict=False).count() == self.cells[column].count():
+            return False
         cells = self.text(column).drop_nulls().head(_CELLS_JUDGED)
         numbers = int(is_number(cells).sum())
         if not numbers:

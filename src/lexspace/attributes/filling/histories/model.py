@@ -8,7 +8,7 @@ import numpy as np
 from lexspace.arrays import Bools, Floats, Ints
 from lexspace.attributes.filling.calibration import conformal_quantile
 from lexspace.attributes.filling.histories.partners import as_hints, find_partners
-from lexspace.attributes.filling.histories.tracks import HINTS, Gaps, Reading, Tracks
+from lexspace.attributes.filling.histories.tracks import HINTS, REMAINING, SEASONAL, Gaps, Reading, Tracks
 from lexspace.attributes.models.boosting import Boosted
 from lexspace.blas import in_parallel
 from lexspace.inputs.entities.periods import Series
@@ -151,9 +151,9 @@ class _Learner:
 
 
 def _hints(features: Floats) -> Floats:
-    """Apart for cells between known periods and past them."""
-    hints, is_past = np.nan_to_num(features[:, :HINTS]), np.isnan(features[:, [HINTS + 1]])
-    return np.hstack([hints * is_past, hints * ~is_past]).astype(float)
+    """Apart for cells between known periods and past them, and for those with and without other years' seasons."""
+    hints, kinds = np.nan_to_num(features[:, :HINTS]), np.isnan(features[:, [REMAINING, SEASONAL]]) @ [1, 2]
+    return np.hstack([hints * (kinds == kind)[:, None] for kind in range(4)], dtype=float)
 
 
 def _median_regression(features: Floats, targets: Floats) -> Floats:

@@ -13,6 +13,7 @@ from lexspace.inputs.entities.periods import Series
 PARTNERS = 3
 HINTS = 10 + PARTNERS
 """The first features are guesses at the distance from the line, in the cell's unit. The others describe the track."""
+SEASONAL, REMAINING = HINTS - PARTNERS - 1, HINTS + 1  # the places of two features
 _TRIMMED = 2.5  # times a period's median deviation, at which a step stops counting towards the common one
 _PRIOR_STEPS = 0.3  # of the series' usual size, which a track has besides its own
 
