@@ -110,3 +110,9 @@ def test_a_birthday_is_an_attribute_and_no_period():
     assert abs(result.table["date"][20] - days[20]).days < 150
     assert result.cells["value"][0] == str(result.table["date"][20])
     assert result.intervals(result.cells).str.contains(r"^199\d-\d\d-\d\d to 199\d-").all()
+
+
+def test_growth_passes_100_but_a_percentage_does_not():
+    assert fill_table(panel(years(9), lambda size, step: 63 + 5 * step, 1)).cells["number"][0] == 103
+    shares = fill_table(panel(years(9), lambda size, step: min(100, 70 + np.log(size) + 3 * step))).cells
+    assert shares["high"].max() == 100

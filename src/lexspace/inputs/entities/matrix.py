@@ -2,8 +2,6 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
-from functools import cache, partial
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +10,10 @@ import polars as pl
 from lexspace.arrays import Bools, Floats, Ints
 from lexspace.errors import LexspaceError, check_at_least, examples
 from lexspace.inputs.entities.identifiers import is_identifier
-from lexspace.inputs.entities.kinds import KINDS, TypedCells, as_plain, plain_numbers, read_cells
+from lexspace.inputs.entities.kinds import KINDS, TypedCells
 from lexspace.inputs.entities.layouts import NO_ENTITY, AttributeCells, TableLayout
 from lexspace.inputs.entities.periods import Series, find_series
+from lexspace.inputs.entities.sources import of_numbers, read_sources
 from lexspace.inputs.tables.spellings import same_name, usual_spellings
 from lexspace.notes import note
 
@@ -104,8 +103,8 @@ def read_entities(
     _check_size(
         layout, sum(len(own.rows) >= min_count for own, out in zip(layout.sources, is_excluded, strict=True) if not out)
     )
-    all_typed = _read_sources(layout, is_excluded, {same_name(name): kind for name, kind in kinds.items()})
-    series = [own for own in (_of_numbers(own, all_typed) for own in series) if own]
+    all_typed = read_sources(layout, is_excluded, {same_name(name): kind for name, kind in kinds.items()})
+    series = [own for own in (of_numbers(own, all_typed) for own in series) if own]
     in_series = {source for own in series for source in own.attributes.tolist()}
 
     attribute_of = np.zeros(len(layout.sources), np.int64)
@@ -120,38 +119,6 @@ def read_entities(
             is_named = bool(kinds) and same_name(source.name) in map(same_name, kinds)
             reading.add(source, typed, in_series=at in in_series, is_kind_given=is_named)
     return reading.finished([replace(own, attributes=attribute_of[own.attributes]) for own in series])
-
-
-def _read_sources(layout: TableLayout, is_excluded: list[bool], kinds: Mapping[str, str]) -> list[TypedCells | None]:
-    numbers_of = cache(partial(plain_numbers, layout.table))
-
-    def read(source: AttributeCells) -> TypedCells | None:
-        kind = kinds.get(same_name(source.name)) or kinds.get(same_name(source.group)) if kinds else None
-        numbers = None if kind else numbers_of(source.column)
-        return read_cells(layout.table, source, kind) if numbers is None else as_plain(numbers[source.rows])
-
-    return [None if is_out else read(source) for source, is_out in zip(layout.sources, is_excluded, strict=True)]
-
-
-def _of_numbers(series: Series, all_typed: list[TypedCells | None]) -> Series | None:
-    """A series' periods of numbers. One that is empty, or has only 0 and 1, is made one of those in `all_typed`."""
-    members = [all_typed[source] for source in series.attributes.tolist()]
-    if not any(own and own.kind == "number" and own.values.count() for own in members):
-        return None
-    is_number = np.array(
-        [
-            own is not None and (own.kind == "number" or own.spelling == ("0", "1") or not own.values.count())
-            for own in members
-        ]
-    )
-    if is_number.sum() < 2:
-        return None
-    for source, own in zip(series.attributes[is_number].tolist(), compress(members, is_number), strict=True):
-        if own and own.kind != "number":
-            all_typed[source] = TypedCells(
-                "number", own.values if own.values.count() else pl.Series(dtype=pl.Float64).clear(len(own.values))
-            )
-    return replace(series, attributes=series.attributes[is_number], times=series.times[is_number])
 
 
 def labels_of(layout: TableLayout, name: str) -> list[list[str]]:

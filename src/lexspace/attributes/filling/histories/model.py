@@ -7,15 +7,16 @@ import numpy as np
 
 from lexspace.arrays import Bools, Floats, Ints
 from lexspace.attributes.filling.calibration import conformal_quantile
-from lexspace.attributes.filling.histories.partners import as_hints, find_partners
-from lexspace.attributes.filling.histories.tracks import HINTS, REMAINING, SEASONAL, Gaps, Reading, Tracks
-from lexspace.attributes.models.boosting import Boosted
+from lexspace.attributes.filling.histories.learner import LEAST_FOR_TREES, LEAST_TO_LEARN, Learner
+from lexspace.attributes.filling.histories.partners import PartnerHint, as_hints, find_partners
+from lexspace.attributes.filling.histories.reading import HINTS, Reading, read_gaps
+from lexspace.attributes.filling.histories.tracks import Gaps, Tracks
 from lexspace.blas import in_parallel
 from lexspace.inputs.entities.periods import Series
 
 _MOST_TRIALS, _TRIALS_PER_CELL = 120_000, 2
 _LEAST_REACH = 5  # periods past a track's end. A longer history reaches as far as it is long
-_LEAST_TO_LEARN, _LEAST_FOR_TREES, _LEAST_OF_SERIES = 10, 300, 40  # trials
+_LEAST_OF_SERIES = 40  # trials
 _TRUST = np.array([1, 0.6, 0.3, 0])  # in the model, against the line
 _TRUST_HANDICAPS = np.array([0.98, 0.99, 1, 1])
 _UNTRIED_WIDTH = 2.0  # units
@@ -62,7 +63,7 @@ def forecasts(all_series: Sequence[Series], values: Floats, seed: int) -> Iterat
         all_tracks = [Tracks(wanted[number], values[:, wanted[number].attributes]) for number in numbers]
         gaps = list(map(_real_gaps, all_tracks))
         readings = [
-            own.read(cells, as_hints(own, partners[own.series], values))
+            read_gaps(own, cells, as_hints(own, partners[own.series], values))
             for own, cells in zip(all_tracks, gaps, strict=True)
         ]
         cuts = np.cumsum([len(own.tracks) for own in gaps])[:-1]
@@ -82,13 +83,11 @@ def _real_gaps(tracks: Tracks) -> Gaps:
     return gaps.where(((before >= 0) & (after >= 0)) | (np.abs(periods - np.maximum(before, after)) <= reach))
 
 
-def _hide(
-    tracks: Tracks, hints: list[tuple[Floats, float, float]], number: int, most: int, random: np.random.Generator
-) -> _Trials:
+def _hide(tracks: Tracks, hints: list[PartnerHint], number: int, most: int, random: np.random.Generator) -> _Trials:
     """Each trial takes a real gap's distances to what is known, and lacks the hints that it lacks."""
     real, width = _real_gaps(tracks), tracks.known.shape[1]
     entities, periods = np.nonzero(tracks.known)
-    size = min(most, max(_TRIALS_PER_CELL * len(entities), _LEAST_FOR_TREES))
+    size = min(most, max(_TRIALS_PER_CELL * len(entities), LEAST_FOR_TREES))
     models = real.where(random.integers(len(real.tracks), size=size))
     cells = random.permutation(max(size, len(entities)))[:size] % len(entities)
     entities, periods = entities[cells], periods[cells]
@@ -101,8 +100,8 @@ def _hide(
     is_alike = ((own_before < 0) == (before < 0)) & ((own_after < 0) == (after < 0))
     gaps, models = gaps.where(is_alike), models.where(is_alike)
 
-    reading = tracks.read(gaps, hints)
-    reading.features[:, :HINTS][np.isnan(tracks.read(models, hints).features[:, :HINTS])] = np.nan
+    reading = read_gaps(tracks, gaps, hints)
+    reading.features[:, :HINTS][np.isnan(read_gaps(tracks, models, hints).features[:, :HINTS])] = np.nan
     truth = (tracks.levels[gaps.tracks, gaps.periods] - reading.line) / reading.unit
     worth = reading.unit * (np.exp(reading.line) if tracks.is_logged else 1)
     return _Trials(
@@ -116,57 +115,6 @@ def _hide(
     )
 
 
-class _Learner:
-    """A median regression on the hints, and boosted trees for what it leaves, and for the size of the miss."""
-
-    def __init__(self, features: Floats, truth: Floats, seed: int) -> None:
-        self._slopes = _median_regression(_hints(features), truth)
-        self._trees: tuple[Boosted, Boosted] | None = None
-        if len(truth) >= _LEAST_FOR_TREES:
-            linear = _hints(features) @ self._slopes
-            extended, leaves = np.column_stack([features, linear]), int(np.clip(len(truth) // 300, 6, 40))
-            rounds = int(np.clip(len(truth) // 100, 30, 120))
-            middle = Boosted(
-                extended,
-                truth - linear,
-                seed,
-                loss="absolute_error",
-                max_iter=rounds,
-                learning_rate=0.15,
-                max_leaf_nodes=leaves,
-            )
-            misses = np.log(np.abs(truth - linear - middle.predict(extended)) + 0.01)
-            spread = Boosted(
-                extended, misses, seed, max_iter=25, learning_rate=0.25, max_leaf_nodes=leaves // 2, min_samples_leaf=60
-            )
-            self._trees = middle, spread
-
-    def predict(self, features: Floats) -> Floats:
-        """The guesses, and their spreads."""
-        linear = _hints(features) @ self._slopes
-        if self._trees is None:
-            return np.stack([linear, np.ones(len(linear))])
-        extended = np.column_stack([features, linear])
-        return np.stack([linear + self._trees[0].predict(extended), np.exp(self._trees[1].predict(extended))])
-
-
-def _hints(features: Floats) -> Floats:
-    """Apart for cells between known periods and past them, and for those with and without other years' seasons."""
-    hints, kinds = np.nan_to_num(features[:, :HINTS]), np.isnan(features[:, [REMAINING, SEASONAL]]) @ [1, 2]
-    return np.hstack([hints * (kinds == kind)[:, None] for kind in range(4)], dtype=float)
-
-
-def _median_regression(features: Floats, targets: Floats) -> Floats:
-    """By reweighted least squares."""
-    slopes: Floats = np.zeros(features.shape[1])
-    weights: Floats = np.ones(len(targets))
-    for _ in range(15 if len(targets) >= _LEAST_TO_LEARN else 0):
-        weighted = features.T * weights
-        slopes = np.linalg.solve(weighted @ features + np.eye(len(slopes)), weighted @ targets)
-        weights = 1 / np.maximum(np.abs(targets - features @ slopes), 0.01)
-    return slopes
-
-
 class _HistoryModel:
     """Two learners, each of which is tried on the entities that the other learnt from."""
 
@@ -176,7 +124,7 @@ class _HistoryModel:
         if np.unique(trials.half[moves]).size < 2:  # a single track is all there is to learn from
             trials = trials._replace(half=np.arange(len(moves)) % 2)
         halves = [moves & (trials.half == half) for half in (0, 1)]
-        self._learners = in_parallel(lambda own: _Learner(trials.features[own], trials.truth[own], seed), halves)
+        self._learners = in_parallel(lambda own: Learner(trials.features[own], trials.truth[own], seed), halves)
         self._guesses = np.ones((2, len(moves)))
         for learner, own in zip(self._learners, halves[::-1], strict=True):
             self._guesses[:, own] = learner.predict(trials.features[own])
@@ -216,7 +164,7 @@ class _HistoryModel:
         # Errors count in the series' own units, but one giant must not decide.
         worth = np.minimum(trials.worth[rows], np.quantile(trials.worth[rows], 0.9)) if is_enough else 1
         best = int(((misses * worth).sum(axis=1) * _TRUST_HANDICAPS).argmin())
-        width = conformal_quantile(misses[best] / self._guesses[1, rows], _UNTRIED_WIDTH, _LEAST_TO_LEARN)
+        width = conformal_quantile(misses[best] / self._guesses[1, rows], _UNTRIED_WIDTH, LEAST_TO_LEARN)
         return float(_TRUST[best]), max(width, 1e-6)
 
     def _steady_width(self, number: int, tracks: Tracks) -> float:
@@ -224,4 +172,4 @@ class _HistoryModel:
         if not (np.fmax.reduce(tracks.values, axis=1) > np.fmin.reduce(tracks.values, axis=1)).any():
             return 0.0
         own = (self._trials.series == number) & self._trials.is_steady
-        return max(conformal_quantile(np.abs(self._trials.truth[own]), _UNTRIED_WIDTH, _LEAST_TO_LEARN), 0.1)
+        return max(conformal_quantile(np.abs(self._trials.truth[own]), _UNTRIED_WIDTH, LEAST_TO_LEARN), 0.1)

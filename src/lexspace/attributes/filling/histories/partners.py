@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from lexspace.arrays import Floats, largest, unit_rows
-from lexspace.attributes.filling.histories.tracks import PARTNERS, Tracks
+from lexspace.attributes.filling.histories.tracks import Tracks
 from lexspace.attributes.models.gaps import known_mean
 from lexspace.blas import row_products
 from lexspace.inputs.entities.periods import Series
 
+PARTNERS = 3
 _LEAST_CORRELATION = 0.1
 _MOST_STEPS = 6000  # of each series, to find partners by
 _MOST_COMPARED = 4000  # series with each other
@@ -19,6 +20,12 @@ _MOST_COMPARED = 4000  # series with each other
 
 class Partner(NamedTuple):
     series: Series
+    correlation: float
+
+
+class PartnerHint(NamedTuple):
+    levels: Floats
+    slope: float  # what a step of the partner's means for this series
     correlation: float
 
 
@@ -38,15 +45,14 @@ def find_partners(all_series: Sequence[Series], values: Floats) -> dict[Series, 
     return partners
 
 
-def as_hints(tracks: Tracks, partners: list[Partner], values: Floats) -> list[tuple[Floats, float, float]]:
-    """Each partner's levels, what a step of its own means for this series, and their correlation."""
+def as_hints(tracks: Tracks, partners: list[Partner], values: Floats) -> list[PartnerHint]:
     hints = []
     for series, correlation in partners:
         other = Tracks(series, values[:, series.attributes])
         own_steps, other_steps = _beyond_drift(tracks).ravel(), _beyond_drift(other).ravel()
         is_shared = ~np.isnan(own_steps) & (np.abs(other_steps) > 0)
         slope = float(np.median(own_steps[is_shared] / other_steps[is_shared])) if is_shared.any() else 0.0
-        hints.append((other.levels, slope, correlation))
+        hints.append(PartnerHint(other.levels, slope, correlation))
     return hints
 
 
