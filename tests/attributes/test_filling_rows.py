@@ -87,7 +87,7 @@ def test_the_words_of_a_description_tell_and_identifiers_are_never_invented():
 def test_a_table_whose_names_mostly_lack_vectors_is_filled_from_its_rows(known):
     x = np.random.default_rng(0).normal(size=SIZE)
     space = Space.from_arrays([f"thing {row}" for row in range(known)], np.column_stack([x, np.ones(SIZE)])[:known])
-    result = fill_table(space, table_with_gaps("y", x=x, y=2 * x))
+    result = fill_table(space, table_with_gaps("y", x=x, y=np.exp(x)))
     assert result.cells.height == len(GAPS)
     assert ("vector and known cells" in result.cells["basis"]) == (known == 40)
 
@@ -165,3 +165,26 @@ def test_a_long_sheet_gets_its_new_rows_below_everything(tmp_path):
         202,
         "sales",
     )
+
+
+def test_a_part_follows_exactly_from_the_total():
+    one, other, noise = np.random.default_rng(0).integers(1000, size=(3, SIZE))
+    result = fill_table(table_with_gaps("rent", rent=one, food=other, noise=noise, total=one + other))
+    assert result.table["rent"].to_list() == one.tolist() and set(result.cells["model"]) == {"equation"}
+
+
+def test_nothing_is_invented_for_a_kind_without_the_attribute_nor_for_a_total():
+    x = np.random.default_rng(0).normal(size=SIZE)
+    kinds = ["book" if row in GAPS else "film" for row in range(SIZE)]
+    table = table_with_gaps("length", kind=kinds, x=x, length=np.exp(x))
+    table = pl.concat([table, pl.DataFrame({"name": ["Total", "Source: a survey"], "x": [9.0, None]})], how="diagonal")
+    result = fill_table(table)
+    assert result.cells.is_empty() and result.abstentions["reason"].str.contains("of its kind").sum() == len(GAPS)
+    assert fill_table(table, exclude=["kind"]).cells.height == len(GAPS)
+
+
+def test_a_new_name_gets_no_other_names_code():
+    states = np.arange(SIZE) // 40
+    names = [f"State {own}" if row else "Unheard" for row, own in enumerate(states)]
+    result = fill_table(table_with_gaps("code", state=names, code=[f"S{own}" for own in states], x=states + 0.5))
+    assert result.abstentions["entity"].to_list() == ["thing 0"]

@@ -116,3 +116,42 @@ def test_growth_passes_100_but_a_percentage_does_not():
     assert fill_table(panel(years(9), lambda size, step: 63 + 5 * step, 1)).cells["number"][0] == 103
     shares = fill_table(panel(years(9), lambda size, step: min(100, 70 + np.log(size) + 3 * step))).cells
     assert shares["high"].max() == 100
+
+
+@pytest.mark.parametrize("periods", [{"year": range(2001, 2013)}, {"month": MONTHS[:12]}, {"": MONTHS[:12]}])
+def test_one_series_needs_no_name(periods):
+    table = pl.DataFrame(periods | {"revenue": [*range(100, 200, 10), None, None]})
+    assert fill(table)["revenue"].to_list()[-2:] == [200, 210]
+
+
+@pytest.mark.parametrize("spelling", ["%b", "%b-%y", "%Y%m", "FY%m"])
+def test_short_headings_are_periods(spelling):
+    steps = {day.strftime(spelling): [10.0 + at, 50.0 + 2 * at, 7.0 + at] for at, day in enumerate(MONTHS[:8])}
+    table = pl.DataFrame({"name": ["north", "south", "west"], **steps})
+    table[1, table.columns[-1]] = None
+    assert fill(table)[1, table.columns[-1]] == 64
+
+
+def test_a_panel_may_have_two_keys_and_seasons_that_add():
+    rows = [
+        (region, product, 2020 + at // 4, f"Q{1 + at % 4}", None if at == 15 else 100 + 5 * at + size * (at % 4 == 3))
+        for region in ("north", "south")
+        for product, size in (("tea", 80), ("rice", 30))
+        for at in range(16)
+    ]
+    table = pl.DataFrame(rows, ["region", "product", "year", "quarter", "sales"], orient="row")
+    assert fill_table(table).cells["number"].to_list() == [255, 205, 255, 205]
+
+
+def test_a_written_percentage_stops_at_100():
+    table = pl.DataFrame({"year": range(2001, 2009), "cover": [*(f"{80 + 3 * at}.0%" for at in range(7)), None]})
+    assert fill(table)["cover"][-1] == "100%"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_one_noisy_series_keeps_its_december_peak(seed):
+    months = [f"{2020 + at // 12}-{1 + at % 12:02}" for at in range(48)]
+    truth = 1000 + 10 * np.arange(48) + 600 * (np.arange(48) % 12 == 11) + np.random.default_rng(seed).normal(0, 10, 48)
+    table = pl.DataFrame({"month": months, "sales": truth})
+    table[[20, 35, 47], "sales"] = None
+    assert fill(table)["sales"].to_numpy() == pytest.approx(truth, rel=0.07)

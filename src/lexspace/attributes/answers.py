@@ -94,7 +94,7 @@ class Filled(Result):
         `value` is text, as its column spells it. `number` is the same as a number, or null for a category.
         Numbers have an 80% interval, `low` to `high`, and categories a `probability`. `basis` says what the prediction
         rests on, and `because` lists the contexts or known entities behind the vector's part in it. `model` is series,
-        lookup, joint, trees, or joint and trees.
+        lookup, equation, joint, trees, or joint and trees.
     abstentions
         entity, attribute, reason: the cells that stay empty.
     vector_gain

@@ -19,8 +19,11 @@ REASONS = (
     "no value is more likely than not",
     "too far past the end of its own history",
     "the cell holds a formula",
+    "no other row pairs a value with this one's name or code",
+    "no entity of its kind has a value here. To predict one, exclude the column of kinds",
 )
-NO_BETTER, NOTHING, RARE, UNLIKELY, TOO_FAR, FORMULA = range(len(REASONS))
+NO_BETTER, NOTHING, RARE, UNLIKELY, TOO_FAR, FORMULA, UNPAIRED, INAPPLICABLE = range(len(REASONS))
+_WITHHELD = {Method.TOO_FAR: TOO_FAR, Method.UNPAIRED: UNPAIRED, Method.INAPPLICABLE: INAPPLICABLE}
 _MOST_DECIMALS = 6
 _SIGNIFICANT_DIGITS = 9
 
@@ -66,14 +69,15 @@ def _decide_column(
 ) -> Iterator[Edit | Abstention]:
     cells = gaps[:, None], column.attributes
     methods = imputed.method[cells]
-    supported, likely = methods > Method.TOO_FAR, _likely(column, imputed.value[cells])
+    supported, likely = methods >= Method.LOOKUP, _likely(column, imputed.value[cells])
     is_named = np.array([label is not None for label in column.labels] or [True])  # rare labels share one attribute
     chosen = likely & is_named & supported
 
     reasons = np.where(likely.any(axis=1), RARE, UNLIKELY).astype(np.uint8)
     is_no_better = ~supported.any(axis=1) | (likely & is_named).any(axis=1)
     reasons[is_no_better] = np.where(has_clues[gaps[is_no_better]], NO_BETTER, NOTHING)
-    reasons[methods[:, 0] == Method.TOO_FAR] = TOO_FAR
+    for method, reason in _WITHHELD.items():
+        reasons[methods[:, 0] == method] = reason
     if (stays_empty := ~chosen.any(axis=1)).any():
         yield Abstention(column.source, gaps[stays_empty], reasons[stays_empty])
     gap, place = np.nonzero(chosen)
@@ -154,4 +158,4 @@ def _rounded(value: Floats, low: Floats, high: Floats, decimals: int | None) -> 
     steps = np.rint(figures * scale)
     is_closed = is_open & (steps[1] == steps[2])
     steps[1, is_closed], steps[2, is_closed] = np.floor((low * scale)[is_closed]), np.ceil((high * scale)[is_closed])
-    return np.where(is_open, steps / scale + 0.0, figures)  # adding turns -0.0 into 0.0
+    return np.where(is_open | (decimals is not None), steps / scale + 0.0, figures)  # adding turns -0.0 into 0.0

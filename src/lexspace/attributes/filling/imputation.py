@@ -7,11 +7,12 @@ import numpy as np
 
 from lexspace.arrays import Bools, Bytes, Floats, Ints
 from lexspace.attributes.filling.calibration import NORMAL_QUANTILE
+from lexspace.attributes.filling.equations import solve
 from lexspace.attributes.filling.histories.model import forecasts
 from lexspace.attributes.filling.joint import RowPredictions, RowTable, predict_rows
 from lexspace.attributes.filling.labels import UNKNOWN, LabelColumn, label_columns
 from lexspace.attributes.filling.longitudes import better_cut
-from lexspace.attributes.filling.lookups import Copies, look_up
+from lexspace.attributes.filling.lookups import Copies, in_groups_without, look_up, with_unseen_twin
 from lexspace.attributes.matching import Matched
 from lexspace.attributes.models.gaps import known_mean
 from lexspace.attributes.models.ranks import NormalScores
@@ -26,16 +27,19 @@ _PERIODS_PER_ERA, _MOST_ERAS = 10, 3
 
 
 class Method(IntEnum):
-    """What predicted a cell. The first two leave it empty."""
+    """What predicted a cell. Those before LOOKUP leave it empty."""
 
     NONE = 0
     TOO_FAR = 1
-    LOOKUP = 2
-    BETWEEN = 3
-    BEYOND = 4
-    JOINT = 5
-    BLEND = 6
-    TREES = 7
+    UNPAIRED = 2
+    INAPPLICABLE = 3
+    LOOKUP = 4
+    EQUATION = 5
+    BETWEEN = 6
+    BEYOND = 7
+    JOINT = 8
+    BLEND = 9
+    TREES = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,11 +68,13 @@ def impute(entities: Entities, matched: Matched | None, min_count: int, seed: in
 
     with progress("Filling", 3) as advance:
         values, labels = _look_up(entities, plain, result)
+        _solve(plain, values, result)
         advance(1)
         _from_histories(entities, result, seed)
         advance(1)
         if len(entities.names) >= LEAST_ENTITIES:
             _from_rows(entities, plain, values, labels, matched, min_count, result, seed)
+            _withhold(plain, values, labels, result)
     return result
 
 
@@ -99,6 +105,29 @@ def _look_up(entities: Entities, plain: list[Variable], result: Imputation) -> t
         result.value[cells] = result.low[cells] = result.high[cells] = given
         result.method[cells] = Method.LOOKUP
     return values, labels
+
+
+def _solve(plain: list[Variable], values: Floats, result: Imputation) -> None:
+    """Also puts what it finds into the plain variables' `values`."""
+    attributes = _attributes_of(plain)
+    places = np.searchsorted(attributes, [own.attributes[0] for own in plain if own.typed.is_numeric])
+    for column, entities, solved in solve(values[:, places]):
+        cells = entities, attributes[places[column]]
+        result.value[cells] = result.low[cells] = result.high[cells] = values[entities, places[column]] = solved
+        result.method[cells] = Method.EQUATION
+
+
+def _withhold(plain: list[Variable], values: Floats, labels: list[LabelColumn], result: Imputation) -> None:
+    """Take back the predictions that the table itself speaks against."""
+    attributes = _attributes_of(plain)
+    for variable in plain if labels else ():
+        is_unknown = np.isnan(values[:, np.searchsorted(attributes, variable.attributes[0])])
+        keys = [own for own in labels if own.variable is not variable]
+        result.method[np.ix_(in_groups_without(is_unknown, keys), variable.attributes)] = Method.INAPPLICABLE
+    for column in labels:
+        if column.variable:
+            unpaired = with_unseen_twin(column, [own for own in labels if own is not column])
+            result.method[np.ix_(unpaired, column.variable.attributes)] = Method.UNPAIRED
 
 
 def _from_histories(entities: Entities, result: Imputation, seed: int) -> None:

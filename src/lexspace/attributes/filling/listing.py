@@ -15,7 +15,15 @@ from lexspace.attributes.models.gaps import known_median
 from lexspace.inputs.entities.matrix import Entities
 
 NO_VECTOR = -1
-_MODELS = (None, None, "lookup", "series", "series", "joint", "joint and trees", "trees")  # by method
+_MODELS = {
+    Method.LOOKUP: "lookup",
+    Method.EQUATION: "equation",
+    Method.BETWEEN: "series",
+    Method.BEYOND: "series",
+    Method.JOINT: "joint",
+    Method.BLEND: "joint and trees",
+    Method.TREES: "trees",
+}
 _BASES = ("neighbouring years", "own history", "known cells", "vector and known cells", "vector")
 
 
@@ -41,7 +49,12 @@ def list_cells(
         return pl.Series(_joined(pieces, float)[order], nan_to_null=True)
 
     is_from_row = methods >= Method.JOINT
-    choices = [methods == Method.BETWEEN, methods == Method.BEYOND, vector_rows[owners] == NO_VECTOR, has_cells[owners]]
+    choices = [
+        methods == Method.BETWEEN,
+        methods == Method.BEYOND,
+        ~is_from_row | (vector_rows[owners] == NO_VECTOR),
+        has_cells[owners],
+    ]
     bases = np.where(
         methods == Method.LOOKUP, len(_BASES) + edit_of, np.select(choices, np.arange(4, dtype=np.int8), 4)
     )
@@ -62,7 +75,9 @@ def list_cells(
             "probability": figures(0, False),
             "basis": pl.Series([*_BASES, *(f"same {own.key}" for own in edits)]).gather(bases),
             "because": because.gather(places),
-            "model": pl.Series(_MODELS, dtype=pl.Enum(sorted(set(filter(None, _MODELS))))).gather(methods),
+            "model": pl.Series(list(map(_MODELS.get, Method)), dtype=pl.Enum(sorted(set(_MODELS.values())))).gather(
+                methods
+            ),
         }
     )
 

@@ -1,17 +1,20 @@
 """Columns that another column determines, as a state's code does its name. Their gaps are copied, not estimated."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from lexspace.arrays import Floats, Ints
+from lexspace.arrays import Bools, Floats, Ints
 from lexspace.attributes.filling.labels import UNKNOWN, LabelColumn
 
 _LEAST_TRIALS = 15  # rows whose key comes again
 _LEAST_AGREEMENT = 0.97
 _LEAST_GAIN = 0.1  # over the agreement of any two rows
 _MOST_CHANCE = 0.995
+_LEAST_EXPECTED = 8  # known cells in a group
+_SPLIT = re.compile(r"split|fold|test|train|subset|partition|^set$", re.I)  # such a group is the very one to fill
 
 
 class Copies(NamedTuple):
@@ -32,6 +35,25 @@ def look_up(codes: Ints, keys: Sequence[LabelColumn], *, exactly: bool) -> Itera
         is_open[copies.entities] = False
         if is_new.any():
             yield Copies(copies.entities[is_new], copies.donors[is_new], copies.chances[is_new], copies.key)
+
+
+def with_unseen_twin(column: LabelColumn, keys: Sequence[LabelColumn]) -> Ints:
+    """The gaps whose row has a name that is never paired with a code, where each name has a code of its own."""
+    is_unpaired = np.zeros(len(column.codes), bool)
+    for key in keys if (column.codes == UNKNOWN).any() else ():
+        if _by_key(column.codes, key, _LEAST_AGREEMENT) and _by_key(key.codes, column, _LEAST_AGREEMENT):
+            is_unpaired |= (column.codes == UNKNOWN) & (key.codes != UNKNOWN)
+    return np.flatnonzero(is_unpaired)
+
+
+def in_groups_without(is_unknown: Bools, keys: Sequence[LabelColumn]) -> Ints:
+    """The entities of a kind that never has the attribute, as no book has a running time."""
+    is_without = np.zeros(len(is_unknown), bool)
+    for key in (own for own in keys if not _SPLIT.search(own.source.name)):
+        sizes, known = np.bincount(key.codes + 1), np.bincount(key.codes + 1, ~is_unknown)
+        is_no_chance = (sizes >= _LEAST_TRIALS) & (sizes * np.mean(~is_unknown) >= _LEAST_EXPECTED)
+        is_without |= (is_no_chance & (known == 0))[key.codes + 1] & (key.codes != UNKNOWN)
+    return np.flatnonzero(is_without)
 
 
 def _by_key(codes: Ints, key: LabelColumn, least: float) -> tuple[float, Copies] | None:

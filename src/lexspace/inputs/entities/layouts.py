@@ -12,13 +12,14 @@ import polars as pl
 from lexspace.arrays import Ints
 from lexspace.errors import examples
 from lexspace.inputs.entities.marks import find_mark_column, without_predictions
-from lexspace.inputs.entities.roles import Roles, find_roles, is_distinct, is_statistical_area
+from lexspace.inputs.entities.roles import Roles, find_roles, further_keys, is_distinct, is_statistical_area
 from lexspace.inputs.tables.reading import read_table
 from lexspace.inputs.tables.spellings import usual_spellings
 from lexspace.inputs.tables.table import Table
 from lexspace.notes import note
 
 _TOTAL = re.compile(r"(grand )?totals?:?", re.I)
+_LAST_ROWS = 20
 NO_ENTITY = -1
 
 
@@ -96,6 +97,9 @@ def find_table_layout(table: Table, entity: str | None = None) -> TableLayout:
     columns = [column for column in columns if column != roles.entity]
     if roles.entity and (keying := _find_keying(table, roles, columns)):
         return _keyed_layout(table, roles.entity, keying, roles, mark)
+    if roles.is_one_series:
+        keying = _Keying(roles.times, {column: column for column in columns if column != roles.year})
+        return _keyed_layout(table, None, keying, roles, mark)
     return _wide_layout(table, roles.entity, columns, mark)
 
 
@@ -111,12 +115,13 @@ def _find_keying(table: Table, roles: Roles, columns: list[str]) -> _Keying | No
         if repeats or "indicator" in roles.attribute.lower() or has_more_than_years:
             return _Keying(keys, roles.years)
     if repeats and roles.year:  # a panel
-        others = [column for column in columns if column not in roles.times]
+        keys = [*further_keys(table, [roles.entity or "", *roles.times], columns), *roles.times]
+        others = [column for column in columns if column not in keys]
         constants = [
             column for column in others if table.holds_text(column) and _is_constant(table, roles.entity, column)
         ]
         constants = constants if len(constants) < len(others) else []
-        return _Keying(roles.times, {column: column for column in others if column not in constants}, constants)
+        return _Keying(keys, {column: column for column in others if column not in constants}, constants)
     if repeats and len(columns) == 2 and table.holds_text(columns[0]):  # triples under any headings
         return _Keying([columns[0]], {columns[1]: ""})
     return None
@@ -145,9 +150,11 @@ def _wide_layout(table: Table, entity: str | None, columns: list[str], mark: str
     if entity and spelt[0] is None and not re.search(r"\b\d", str(table.cells[columns].row(0))):
         note(f"{table.place(0)}: took this row, which has no name and no number, for the units.")
         first += 1
-    if _TOTAL.fullmatch(names[-1]):
-        note(f"{table.place(-1)}: took {names[-1]!r} for the sum of the rows, and not for an entity.")
-        stop -= 1
+    # Below a total there may still be notes, which have no other cells.
+    last = next((row for row in range(stop - 1, max(stop - _LAST_ROWS, 0), -1) if _TOTAL.fullmatch(names[row])), None)
+    if last is not None and not any(cells.count() for cells in table.cells[columns][last + 1 :]):
+        note(f"{table.place(last)}: took {names[last]!r} for the sum of the rows, and not for an entity.")
+        stop = last
     rows = np.arange(first, stop)
     entity_of_row = np.full(len(names), NO_ENTITY)
     entity_of_row[rows] = np.arange(len(rows))
@@ -155,8 +162,9 @@ def _wide_layout(table: Table, entity: str | None, columns: list[str], mark: str
     return TableLayout(table, entity, names[first:stop], entity_of_row, sources, mark)
 
 
-def _keyed_layout(table: Table, entity: str, keying: _Keying, roles: Roles, mark: str) -> TableLayout:
-    spellings = table.text(entity).str.normalize("NFKC")
+def _keyed_layout(table: Table, entity: str | None, keying: _Keying, roles: Roles, mark: str) -> TableLayout:
+    written = table.text(entity) if entity else pl.repeat("the series", table.cells.height, eager=True)
+    spellings = written.str.normalize("NFKC")
     keys = pl.DataFrame([usual_spellings(table.text(key)) for key in keying.keys])
     is_complete = spellings.is_not_null() & keys.select(pl.all_horizontal(pl.all().is_not_null())).to_series()
     # A row with no value and no key is a note, such as those under a World Bank download.
@@ -170,7 +178,7 @@ def _keyed_layout(table: Table, entity: str, keying: _Keying, roles: Roles, mark
     is_first = named.is_first_distinct()
     entity_of_row = np.full(table.cells.height, NO_ENTITY)
     entity_of_row[is_named.to_numpy()] = named.cast(pl.Enum(named.filter(is_first))).to_physical().to_numpy()
-    names = table.text(entity).filter(is_named).filter(is_first).to_list()
+    names = written.filter(is_named).filter(is_first).to_list()
     sources = _keyed_sources(keys.filter(is_complete), is_complete.arg_true(), keying, roles)
     sources += [AttributeCells(column, column, is_complete.arg_true().to_numpy()) for column in keying.constants]
     return TableLayout(table, entity, names, entity_of_row, sources, mark)

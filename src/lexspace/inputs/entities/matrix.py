@@ -104,7 +104,7 @@ def read_entities(
         layout, sum(len(own.rows) >= min_count for own, out in zip(layout.sources, is_excluded, strict=True) if not out)
     )
     all_typed = read_sources(layout, is_excluded, {same_name(name): kind for name, kind in kinds.items()})
-    series = [own for own in (of_numbers(own, all_typed) for own in series) if own]
+    series = [own for own in (of_numbers(layout, own, all_typed) for own in series) if own]
     in_series = {source for own in series for source in own.attributes.tolist()}
 
     attribute_of = np.zeros(len(layout.sources), np.int64)
@@ -266,7 +266,8 @@ def _check_options(
     if len(layout.names) < LEAST_ENTITIES and not has_series:
         raise LexspaceError(
             f"{layout.table.name} is too small: it has {len(layout.names)} entities ({examples(layout.names)}), "
-            f"and at least {LEAST_ENTITIES} are needed to learn from and to test on."
+            f"and at least {LEAST_ENTITIES} are needed to learn from and to test on. Only series, with periods "
+            "such as 2019, 2019Q3 or 2019-03, can be filled for fewer."
         )
     check_at_least(1, min_count, "the minimum count")
     for kind in kinds.values():

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from string import digits
 
 import numpy as np
 import polars as pl
@@ -14,13 +15,14 @@ from lexspace.inputs.tables.dates import date_readings
 
 _MONTHS = {name.lower(): number for number, name in enumerate(calendar.month_abbr) if name}
 _YEAR = r"(?:1[5-9]|2[01])\d\d"
-_MONTH = rf"(?<![a-z])(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}"
+_MONTH = rf"(?<![a-z])(?:{'|'.join([*calendar.month_name[1:], 'sept', *_MONTHS])})"
 _SHAPES = {
     "day": rf"{_YEAR}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]{_YEAR}|\d\d?[ -]{_MONTH}[ -]{_YEAR}",
     "quarter": rf"{_YEAR}[-_ ]?Q[1-4]|Q[1-4][-_ /]?{_YEAR}",
     "week": rf"{_YEAR}[-_ ]?W\d\d?",
-    "month": rf"{_YEAR}(?:[-_/.]|-?M)\d\d?|\d\d?[/.]{_YEAR}|{_MONTH}[-_ .]*{_YEAR}|{_YEAR}[-_ ]{_MONTH}",
-    "year": _YEAR,
+    "month": rf"{_YEAR}(?:[-_/.]|-?M)\d\d?|\d\d?[/.]{_YEAR}|{_MONTH}[-_ .]*{_YEAR}|{_YEAR}[-_ ]{_MONTH}"
+    rf"|{_YEAR}(?:0[1-9]|1[0-2])|{_MONTH}[-' ]\d\d(?![,-])|^{_MONTH}$",
+    "year": rf"{_YEAR}|(?<![a-z])FY ?\d\d",
 }
 PERIOD = re.compile(rf"(?<!\d)(?:{'|'.join(f'(?P<{name}>{shape})' for name, shape in _SHAPES.items())})(?!\d)", re.I)
 _PER_YEAR = {"quarter": 4, "week": 52, "month": 12}
@@ -31,6 +33,7 @@ class Series:
     attributes: Ints  # in the order of time
     times: Floats  # in usual steps
     season: int  # in how many steps a pattern may come again; 0 for none
+    is_percentage: bool = False
 
 
 def find_series(names: Sequence[str]) -> list[Series]:
@@ -56,6 +59,7 @@ def _series(shape: str | None, attribute_by_period: dict[str, int]) -> Series | 
 
 
 def _parts_of_years(periods: list[str], per_year: int) -> tuple[Floats, int]:
+    periods = list(map(_with_whole_year, periods))
     years = np.array([float(re.findall(_YEAR, period)[0]) for period in periods])
     parts = np.array([_part(re.sub(_YEAR, "", period, count=1)) for period in periods])
     if per_year == 12 and (parts == (years + 1) % 100).all():  # 2019/20 is a year
@@ -63,9 +67,18 @@ def _parts_of_years(periods: list[str], per_year: int) -> tuple[Floats, int]:
     return years * per_year + parts, per_year
 
 
+def _with_whole_year(period: str) -> str:
+    """As in `FY19` and `Jan-23`. A month without any is of some year."""
+    if re.search(_YEAR, period):
+        return period
+    short = re.search(r"\d\d$", period)
+    year = int(short[0]) if short else 0
+    return f"{period.rstrip(digits)}{year + (2000 if year < 70 else 1900)}"
+
+
 def _part(text: str) -> int:
-    digits = re.sub(r"\D", "", text)
-    return int(digits) if digits else _MONTHS.get(text.strip("-_ .").lower()[:3], 0)
+    number = re.sub(r"\D", "", text)
+    return int(number) if number else _MONTHS.get(text.strip("-_ .'").lower()[:3], 0)
 
 
 def _days(periods: list[str]) -> tuple[Floats, int]:

@@ -3,10 +3,11 @@
 import re
 from typing import Any, NamedTuple
 
+import numpy as np
 import polars as pl
 
 from lexspace.errors import LexspaceError, examples
-from lexspace.inputs.entities.periods import PERIOD
+from lexspace.inputs.entities.periods import PERIOD, find_series
 from lexspace.inputs.tables.headings import (
     ATTRIBUTE_NAMES,
     ENTITY_NAMES,
@@ -21,6 +22,7 @@ from lexspace.inputs.tables.table import Table
 
 _MOSTLY_DISTINCT = 0.6  # of a column's cells
 _CELLS_JUDGED = 500
+_ROWS_PER_PERIOD = 2
 _LONGEST_NAMES = 45  # characters, on average; longer cells are descriptions
 _PERIOD_NAMES = ("date", "month", "quarter", "period", "week", "day", "yearmonth", "datum")
 _YEAR_COLUMN = re.compile(r"(?:X|YR)?((?:1[5-9]|2[01])\d\d)(?: \[YR\d+\])?")
@@ -37,6 +39,7 @@ class Roles(NamedTuple):
     """The columns that are named after a year, each with that year."""
     part_of_year: str | None = None
     """A column of months or quarters beside that of the years."""
+    is_one_series: bool = False
 
     @property
     def times(self) -> list[str]:
@@ -70,6 +73,8 @@ def find_roles(table: Table, columns: list[str], entity: str | None = None) -> R
         roles = roles._replace(year=period if are_periods and _is_a_key(table, others, [period], entity) else None)
     if entity:
         return roles
+    if period := _period_of_one_series(table, columns):
+        return roles._replace(year=period, part_of_year=None, is_one_series=True)
     taken = [*roles.times, roles.attribute, roles.value] if roles.names_attributes else [*roles.times]
     may_repeat = roles.names_attributes or bool(roles.year) or len(columns) == 3
     return roles._replace(entity=_entity_column(table, [own for own in columns if own not in taken], may_repeat))
@@ -82,6 +87,18 @@ def read_names(source: Any) -> list[str]:
     return table.text(column).drop_nulls().unique(maintain_order=True).to_list()
 
 
+def further_keys(table: Table, keys: list[str], columns: list[str]) -> list[str]:
+    """If rows share their keys, the columns of labels that tell them apart, as `product` may beside `region`."""
+    further: list[str] = []
+    distinct = table.cells.n_unique(keys)
+    for column in (own for own in columns if own not in keys and distinct < table.cells.height):
+        if not table.holds_text(column) or is_distinct(table, column) or table.cells[column].has_nulls():
+            continue
+        if (with_it := table.cells.n_unique([*keys, *further, column])) >= 1.5 * distinct:
+            further, distinct = [*further, column], with_it
+    return further if distinct == table.cells.height else []
+
+
 def is_statistical_area(column: str) -> bool:
     """Whether a column is named as Eurostat and SDMX name that of the places."""
     return column in ("geo", "GEO", "REF_AREA")
@@ -92,12 +109,27 @@ def is_distinct(table: Table, column: str) -> bool:
     return table.text(column).n_unique() > _MOSTLY_DISTINCT * table.cells.height
 
 
+def _period_of_one_series(table: Table, columns: list[str]) -> str | None:
+    """A column of evenly spaced periods, in a table that has no names."""
+    period = _first_named(columns, YEAR_NAMES + _PERIOD_NAMES)
+    period = period or next((own for own in columns[:1] if table.cells[own].dtype.is_temporal()), None)
+    if period is None or any(table.holds_text(own) for own in columns if own != period):
+        return None
+    found = find_series(table.text(period).drop_nulls().to_list())
+    if len(found) != 1 or len(found[0].times) < table.cells.height:
+        return None
+    return period if np.mean(np.diff(found[0].times) == 1) > 0.6 else None
+
+
 def _is_a_key(table: Table, columns: list[str], times: list[str], entity: str | None) -> bool:
     """Whether these times tell apart the rows of names that repeat. If not, they are an attribute, as a birthday is."""
     attribute = _first_named(columns, ATTRIBUTE_NAMES)
     names = [entity] if entity else [own for own in columns if own not in (*times, attribute) and table.holds_text(own)]
     for name in (own for own in names if not is_distinct(table, own)):
-        keys = pl.DataFrame([table.text(own) for own in (name, attribute, *times) if own]).drop_nulls()
+        further = further_keys(table, [own for own in (name, attribute, *times) if own], columns)
+        keys = pl.DataFrame([table.text(own) for own in (name, attribute, *further, *times) if own]).drop_nulls()
+        if keys.height < _ROWS_PER_PERIOD * keys[times[0]].n_unique() and further:  # events, each with its own date
+            continue
         is_needed = len(times) == 1 or keys.drop(times[-1]).is_duplicated().any()
         if is_needed and not keys.is_duplicated().any():
             return True

@@ -1,7 +1,6 @@
 """The cells of all of a table's attributes, typed. The periods of a series are typed alike."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
@@ -24,7 +23,7 @@ def read_sources(layout: TableLayout, is_excluded: list[bool], kinds: Mapping[st
     return [None if is_out else read(source) for source, is_out in zip(layout.sources, is_excluded, strict=True)]
 
 
-def of_numbers(series: Series, all_typed: list[TypedCells | None]) -> Series | None:
+def of_numbers(layout: TableLayout, series: Series, all_typed: list[TypedCells | None]) -> Series | None:
     """A series' periods of numbers. One that is empty, or has only 0 and 1, is made one of those in `all_typed`."""
     members = {source: typed for source in series.attributes.tolist() if (typed := all_typed[source])}
     if not any(typed.kind == "number" and typed.values.count() for typed in members.values()):
@@ -35,7 +34,10 @@ def of_numbers(series: Series, all_typed: list[TypedCells | None]) -> Series | N
     for source, typed in numbers.items():
         all_typed[source] = typed
     is_kept = np.isin(series.attributes, list(numbers))
-    return replace(series, attributes=series.attributes[is_kept], times=series.times[is_kept])
+    first = layout.sources[next(source for source, typed in numbers.items() if typed.values.count())]
+    cells = layout.table.cells[first.column].gather(first.rows).cast(pl.String)
+    is_percentage = "%" in first.name or "percent" in first.name.lower() or cells.str.contains("%").any()
+    return Series(series.attributes[is_kept], series.times[is_kept], series.season, is_percentage)
 
 
 def _as_numbers(typed: TypedCells) -> TypedCells | None:

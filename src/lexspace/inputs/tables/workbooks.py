@@ -1,6 +1,7 @@
 """The first visible sheet of a workbook."""
 
 import io
+import logging
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -25,13 +26,14 @@ class Sheet:
     def __init__(self, data: bytes, name: str) -> None:
         import fastexcel
 
+        logging.getLogger("fastexcel").setLevel(logging.ERROR)  # it warns of every empty column
         self._name = name
         _check_unpacked_size(data, name)
         with self._reading():
             self._book = fastexcel.read_excel(data)
             sheet = self._first_visible()
         if len(self._book.sheet_names) > 1:
-            warn(f"{name} has several sheets: reading {sheet.name!r}.")
+            warn(f"{name} has several sheets: reading {sheet.name!r}. For another, move that to the front.")
         self.title = sheet.name
         text = pl.DataFrame(sheet).select(pl.all().replace("", None))
         self.first_column = sheet.selected_columns[0].absolute_index

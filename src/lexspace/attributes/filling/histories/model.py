@@ -7,9 +7,9 @@ import numpy as np
 
 from lexspace.arrays import Bools, Floats, Ints
 from lexspace.attributes.filling.calibration import conformal_quantile
-from lexspace.attributes.filling.histories.learner import LEAST_FOR_TREES, LEAST_TO_LEARN, Learner
+from lexspace.attributes.filling.histories.learner import LEAST_TO_LEARN, Learner
 from lexspace.attributes.filling.histories.partners import PartnerHint, as_hints, find_partners
-from lexspace.attributes.filling.histories.reading import HINTS, Reading, read_gaps
+from lexspace.attributes.filling.histories.reading import DRIFT, HINTS, SEASONAL, Reading, read_gaps
 from lexspace.attributes.filling.histories.tracks import Gaps, Tracks
 from lexspace.blas import in_parallel
 from lexspace.inputs.entities.periods import Series
@@ -17,8 +17,10 @@ from lexspace.inputs.entities.periods import Series
 _MOST_TRIALS, _TRIALS_PER_CELL = 120_000, 2
 _LEAST_REACH = 5  # periods past a track's end. A longer history reaches as far as it is long
 _LEAST_OF_SERIES = 40  # trials
-_TRUST = np.array([1, 0.6, 0.3, 0])  # in the model, against the line
-_TRUST_HANDICAPS = np.array([0.98, 0.99, 1, 1])
+_TRUST = 1, 0.6, 0.3, 0  # in the model, against the line
+_HANDICAPS = np.array([0.98, 0.99, 1, 1, 1.2, 1.2])  # of those, and of the drift and the season by themselves
+_TRIALS_OF_A_SHORT_SERIES = 500  # enough to try its one December in every kind of gap
+_ENOUGH_TRACKS = 4
 _UNTRIED_WIDTH = 2.0  # units
 _CELLS_AT_A_TIME = 100_000
 
@@ -34,7 +36,7 @@ class Forecast(NamedTuple):
 
 class _Trials(NamedTuple):
     series: Ints
-    half: Ints  # by entity, so that no track is in both
+    half: Ints  # by entity or, if those are few, by period
     features: Floats
     truth: Floats  # in units from the line
     worth: Floats  # of one unit, in the series' own units
@@ -87,7 +89,7 @@ def _hide(tracks: Tracks, hints: list[PartnerHint], number: int, most: int, rand
     """Each trial takes a real gap's distances to what is known, and lacks the hints that it lacks."""
     real, width = _real_gaps(tracks), tracks.known.shape[1]
     entities, periods = np.nonzero(tracks.known)
-    size = min(most, max(_TRIALS_PER_CELL * len(entities), LEAST_FOR_TREES))
+    size = min(most, max(_TRIALS_PER_CELL * len(entities), min(_TRIALS_OF_A_SHORT_SERIES, 8 * len(entities))))
     models = real.where(random.integers(len(real.tracks), size=size))
     cells = random.permutation(max(size, len(entities)))[:size] % len(entities)
     entities, periods = entities[cells], periods[cells]
@@ -103,10 +105,11 @@ def _hide(tracks: Tracks, hints: list[PartnerHint], number: int, most: int, rand
     reading = read_gaps(tracks, gaps, hints)
     reading.features[:, :HINTS][np.isnan(read_gaps(tracks, models, hints).features[:, :HINTS])] = np.nan
     truth = (tracks.levels[gaps.tracks, gaps.periods] - reading.line) / reading.unit
+    halves = (gaps.tracks if len(tracks.values) >= _ENOUGH_TRACKS else gaps.periods // 2) % 2
     worth = reading.unit * (np.exp(reading.line) if tracks.is_logged else 1)
     return _Trials(
         np.full(len(truth), number),
-        gaps.tracks % 2,
+        halves,
         reading.features,
         truth,
         worth,
@@ -115,14 +118,23 @@ def _hide(tracks: Tracks, hints: list[PartnerHint], number: int, most: int, rand
     )
 
 
+def _kinds(cells: Reading | _Trials) -> Ints:
+    """A cell is judged by trials that lie between known periods if it does, and have other years' seasons if it has."""
+    return np.where(cells.is_steady, -1, cells.is_between + 2 * np.isnan(cells.features[:, SEASONAL]))
+
+
+def _choices(guesses: Floats, features: Floats) -> Floats:
+    """The model serves all series, so a very regular one may be better off with one hint alone."""
+    hints = (np.where(np.isnan(features[:, hint]), guesses, features[:, hint]) for hint in (DRIFT, SEASONAL))
+    return np.array([*(trust * guesses for trust in _TRUST), *hints])
+
+
 class _HistoryModel:
     """Two learners, each of which is tried on the entities that the other learnt from."""
 
     def __init__(self, trials: _Trials, seed: int) -> None:
-        self._trials = trials
+        self._trials, self._kinds = trials, _kinds(trials)
         moves = ~trials.is_steady
-        if np.unique(trials.half[moves]).size < 2:  # a single track is all there is to learn from
-            trials = trials._replace(half=np.arange(len(moves)) % 2)
         halves = [moves & (trials.half == half) for half in (0, 1)]
         self._learners = in_parallel(lambda own: Learner(trials.features[own], trials.truth[own], seed), halves)
         self._guesses = np.ones((2, len(moves)))
@@ -134,15 +146,16 @@ class _HistoryModel:
 
     def forecast(self, number: int, tracks: Tracks, gaps: Gaps, reading: Reading, guesses: Floats) -> Forecast:
         steps, widths = np.zeros((2, len(reading.line)))
-        for is_between in (False, True):
-            own = (reading.is_between == is_between) & ~reading.is_steady
-            if own.any():
-                trust, width = self._judge(number, is_between)
-                steps[own], widths[own] = trust * guesses[0, own], width * guesses[1, own]
+        kinds = _kinds(reading)
+        for kind in np.unique(kinds[~reading.is_steady]).tolist():
+            own = kinds == kind
+            choice, width = self._judge(number, kind)
+            steps[own] = _choices(guesses[0, own], reading.features[own])[choice]
+            widths[own] = width * guesses[1, own]
         widths[reading.is_steady] = self._steady_width(number, tracks)
-        value, low, high = (
-            tracks.restore(reading.line + reading.unit * (steps + side * widths)) for side in (0, -1, 1)
-        )
+        value = tracks.restore(reading.line + reading.unit * steps)
+        middle = np.log(value) if tracks.is_logged else value  # so that an interval keeps some width at a bound
+        low, high = (tracks.restore(middle + side * reading.unit * widths) for side in (-1, 1))
 
         # The way through logarithms would change the last digits of a constant.
         steady = tracks.values[gaps.tracks, np.maximum(*tracks.around(gaps))][reading.is_steady]
@@ -152,20 +165,20 @@ class _HistoryModel:
             bound[reading.is_steady] = np.where(is_certain, steady, bound[reading.is_steady])
         return Forecast(gaps.tracks, tracks.series.attributes[gaps.periods], value, low, high, reading.is_between)
 
-    def _judge(self, number: int, is_between: bool) -> tuple[float, float]:
-        """How far a series follows the model rather than the line, and how many spreads its interval reaches."""
+    def _judge(self, number: int, kind: int) -> tuple[int, float]:
+        """Which of `_choices` a series follows, and how many spreads its interval reaches."""
         trials = self._trials
         own = slice(*np.searchsorted(trials.series, [number, number + 1]))
-        rows = own.start + np.flatnonzero((trials.is_between[own] == is_between) & ~trials.is_steady[own])
+        rows = own.start + np.flatnonzero(self._kinds[own] == kind)
         is_enough = len(rows) >= _LEAST_OF_SERIES
         if not is_enough:
-            rows = np.flatnonzero((trials.is_between == is_between) & ~trials.is_steady)
-        misses = np.abs(trials.truth[rows] - _TRUST[:, None] * self._guesses[0, rows])
+            rows = np.flatnonzero(self._kinds == kind)
+        misses = np.abs(trials.truth[rows] - _choices(self._guesses[0, rows], trials.features[rows]))
         # Errors count in the series' own units, but one giant must not decide.
         worth = np.minimum(trials.worth[rows], np.quantile(trials.worth[rows], 0.9)) if is_enough else 1
-        best = int(((misses * worth).sum(axis=1) * _TRUST_HANDICAPS).argmin())
+        best = int(((misses * worth).sum(axis=1) * _HANDICAPS).argmin())
         width = conformal_quantile(misses[best] / self._guesses[1, rows], _UNTRIED_WIDTH, LEAST_TO_LEARN)
-        return float(_TRUST[best]), max(width, 1e-6)
+        return best, max(width, 1e-6)
 
     def _steady_width(self, number: int, tracks: Tracks) -> float:
         """A value is certain only in a series in which nothing ever changes."""

@@ -12,7 +12,7 @@ from lexspace.attributes.models.gaps import known_mean
 
 HINTS = 10 + PARTNERS
 """The first features are guesses at the distance from the line, in the cell's unit. The others describe the track."""
-SEASONAL, REMAINING = HINTS - PARTNERS - 1, HINTS + 1  # the places of two features
+DRIFT, SEASONAL, REMAINING = 5, 9, HINTS + 1  # the places of three features
 _PRIOR_STEPS = 0.3  # of the series' usual size, for a track that has never moved
 _REACH_POWER = 0.75  # errors grow with the distance: by its root in a random walk, and in proportion under a drift
 _LARGEST_FEATURE = 50

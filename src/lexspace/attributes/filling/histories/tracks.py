@@ -10,6 +10,7 @@ from lexspace.attributes.models.gaps import known_mean, known_median
 from lexspace.inputs.entities.periods import Series
 
 NO_PERIOD = -1
+_CLEARLY = 0.7
 _TRIMMED = 2.5  # times a period's median deviation, at which a step stops counting towards the common one
 _LEAST_AT_CEILING, _LEAST_NEAR_CEILING = 3, 5  # cells; tracks
 
@@ -61,6 +62,8 @@ class Tracks:
     def _ceiling(self) -> float:
         """A share or a percentage shows itself by tracks that press against 1 or 100, and never pass it."""
         highest = np.fmax.reduce(self.values, axis=1)
+        if self.series.is_percentage and np.nanmax(highest) <= 100:
+            return 100
         for ceiling in (1, 100):
             is_reached = np.count_nonzero(self.values == ceiling) >= _LEAST_AT_CEILING
             is_neared = np.count_nonzero(highest > 0.95 * ceiling) >= _LEAST_NEAR_CEILING
@@ -70,10 +73,15 @@ class Tracks:
 
     def _grows_by_amounts(self) -> bool:
         """Whether tracks are clearly straighter as they are than in logarithms."""
+        lag = self.series.season if self.values.shape[1] > self.series.season + 2 and self.series.season else 1
         if self.values.shape[1] < 3:
             return False
-        bend = np.abs(np.diff(self.values, 2)) / self.values[:, 1:-1]
-        return bool(np.nansum(bend.clip(max=1)) < 0.5 * np.nansum(np.abs(np.diff(np.log(self.values), 2)).clip(max=1)))
+        changes = (own[:, lag:] - own[:, :-lag] for own in (self.values, np.log(self.values)))
+        plain, logged = (np.abs(own - known_mean(own.T)[:, None]) for own in changes)
+        middle = np.sqrt(self.values[:, lag:] * self.values[:, :-lag])
+        return bool(
+            np.nansum((plain / middle).clip(max=1)) < (_CLEARLY if lag == 1 else 1) * np.nansum(logged.clip(max=1))
+        )
 
     def slope_beyond(self, tracks: Ints, periods: Ints, is_earlier: Bools, count: int) -> Floats:
         """From known periods over up to so many further known ones."""
