@@ -8,7 +8,7 @@ import numpy as np
 from lexspace.arrays import Bools, Floats, Ints
 from lexspace.attributes.filling.experts import LEVELS
 from lexspace.attributes.models.ranks import NormalScores
-from lexspace.attributes.support import judge
+from lexspace.attributes.support import judge_losses
 
 COVERAGE = 0.8
 NORMAL_QUANTILE = 1.28  # that coverage, where there are too few trials to go by
@@ -68,16 +68,21 @@ def expert_weights(truth: Floats, experts: Floats, levels: Ints, groups: Ints, b
     return weights[:, groups]
 
 
-def support_by_level(trials: Trials) -> Bools:
-    """Levels × attributes: whether one trial an entity, with no more to go on than that level, beats the baseline."""
-    supported = []
+def support_by_level(trials: Trials, columns: Ints) -> Bools:
+    """Levels × attributes: whether one trial an entity, with no more to go on than that level, beats the baseline.
+
+    The labels of a column are judged together, since a rare one has too few trials.
+    """
+    supported, firsts = [], np.unique(columns, return_index=True)[1]
     for level in range(LEVELS):
         distance = np.where(np.isnan(trials.truth) | (trials.level < level), LEVELS, trials.level)
         nearest = distance.argmin(axis=1)[:, None]
         truth, score, least = (
             np.take_along_axis(each, nearest, 1)[:, 0] for each in (trials.truth, trials.score, distance)
         )
-        supported.append(judge(np.where(least < LEVELS, truth, np.nan), score).supported)
+        truth = np.where(least < LEVELS, truth, np.nan)
+        baseline, losses = (np.add.reduceat(own**2, firsts, axis=1) for own in (truth, truth - score))
+        supported.append(judge_losses(baseline, losses).supported[columns])
     # A row that leaves little doubt may have few trials as poor as itself. Then those a little better speak for it.
     return np.vstack([np.logical_or.accumulate(supported[:_SURE_LEVELS]), supported[_SURE_LEVELS:]])
 

@@ -135,7 +135,9 @@ class _Block:
         result.value[rows] = value
         result.low[rows] = np.minimum(self._scale.restore(score - half_width), value)
         result.high[rows] = np.maximum(self._scale.restore(score + half_width), value)
-        result.supported[rows] = calibration.support_by_level(trials)[by_level]
+        supported = calibration.support_by_level(trials, self._columns)[by_level]
+        firsts = np.unique(self._columns, return_index=True)[1]  # a row that rules some labels out tells of the column
+        result.supported[rows] = np.logical_or.reduceat(supported, firsts, axis=1)[:, self._columns]
         if guess.has_trees.any():
             result.tree_share[rows] = weights[..., TREE_EXPERTS].sum(axis=-1)[by_level] * guess.has_trees
         return trials

@@ -19,7 +19,7 @@ _FOLDS = 8
 _PRIOR_ROWS = 0.5  # that a term has at the mean, besides its own
 _MANY = 8  # rows of a term. Past that, their number would only betray which term it is
 _COPIED = 0.3  # of the rows come again with the gaps of a row that is to be filled
-_TREES = 50
+_TREES = 80
 
 
 class Rows(NamedTuple):
@@ -69,7 +69,9 @@ class ColumnTrees:
         )
 
         targets, leaf = self._targets[places], 1 + len(places) // 5000 + task.is_numeric * (1 + (len(places) > 1000))
-        self._forest = ExtraTreesRegressor(_TREES, min_samples_leaf=leaf, max_features=0.8, random_state=seed)
+        self._forest = ExtraTreesRegressor(
+            _TREES, min_samples_leaf=leaf, max_features=0.8 if task.is_numeric else 1.0, random_state=seed
+        )
         self._forest.fit(features, targets.squeeze(axis=1) if targets.shape[1] == 1 else targets)
         self._boosted = None
         if task.is_numeric:
