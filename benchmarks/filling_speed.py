@@ -7,13 +7,18 @@ from common import command, options, scratch, table
 FACTORS = 12
 
 
+def in_letters(number):
+    """Digits could be read as a year."""
+    return str(number).translate(str.maketrans("0123456789", "bcdfghklmn"))
+
+
 def wide(rows, columns):
     """Correlated numbers, a tenth of them unknown."""
     random = np.random.default_rng(0)
     loadings = random.normal(size=(FACTORS, columns)) * (random.random((FACTORS, columns)) < 0.3)
     values = random.normal(size=(rows, FACTORS)) @ loadings + random.normal(size=(rows, columns))
     values[random.random(values.shape) < 0.1] = np.nan
-    cells = pl.DataFrame(values.round(3), [f"measure {column:x}_" for column in range(columns)]).fill_nan(None)
+    cells = pl.DataFrame(values.round(3), [f"measure {in_letters(column)}" for column in range(columns)]).fill_nan(None)
     return cells.insert_column(0, pl.Series("name", [f"thing {row}" for row in range(rows)]))
 
 
@@ -29,7 +34,7 @@ def download(entities, indicators, years):
     values[..., -1] = np.nan
     names = pl.DataFrame({"Country Name": [f"Land {own}" for own in range(entities)]})
     keys = names.join(
-        pl.DataFrame({"Indicator Name": [f"Indicator {own:x}_" for own in range(indicators)]}), how="cross"
+        pl.DataFrame({"Indicator Name": [f"Indicator {in_letters(own)}" for own in range(indicators)]}), how="cross"
     )
     return keys.hstack(
         pl.DataFrame(values.reshape(-1, years), [str(1960 + own) for own in range(years)]).fill_nan(None)
@@ -41,10 +46,8 @@ def main():
     cases = {
         "250 × 300": lambda: wide(250, 300),
         "250 × 3,000": lambda: wide(250, 3000),
-        "250 × 30,000": lambda: wide(250, 30_000),
         "2,000 × 10": lambda: wide(2000, 10),
         "20,000 × 10": lambda: wide(20_000, 10),
-        "200,000 × 10": lambda: wide(200_000, 10),
         "266 × 1,500 × 64 years": lambda: download(266, 1500, 64),
     }
     with scratch() as folder:

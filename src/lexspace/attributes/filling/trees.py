@@ -70,7 +70,10 @@ class ColumnTrees:
 
         targets, leaf = self._targets[places], 1 + len(places) // 5000 + task.is_numeric * (1 + (len(places) > 1000))
         self._forest = ExtraTreesRegressor(
-            _TREES, min_samples_leaf=leaf, max_features=0.8 if task.is_numeric else 1.0, random_state=seed
+            _TREES if len(places) < _MOST_ROWS / 2 else _TREES // 2,
+            min_samples_leaf=leaf,
+            max_features=0.8 if task.is_numeric else 1.0,
+            random_state=seed,
         )
         self._forest.fit(features, targets.squeeze(axis=1) if targets.shape[1] == 1 else targets)
         self._boosted = None

@@ -55,13 +55,13 @@ def filled_table(
         cells = pl.concat([cells, _new_rows(layout, entities, like)])
 
     marks = [pl.Series([None] * cells.height, dtype=pl.String)]
-    for column in cells.columns:
-        if column in changes:
-            changed, is_new = _with_changes(cells[column], changes[column])
-            cells = cells.with_columns(changed)
-            marks.append(pl.Series([None, column]).gather(is_new.astype(np.int8)))
+    columns = cells.get_columns()
+    for place, column in enumerate(columns):
+        if column.name in changes:
+            columns[place], is_new = _with_changes(column, changes[column.name])
+            marks.append(pl.Series([None, column.name]).gather(is_new.astype(np.int8)))
     joined = pl.select(pl.concat_str(marks, separator="|", ignore_nulls=True).replace("", None)).to_series()
-    return cells.with_columns(joined.alias(layout.mark_column))
+    return pl.DataFrame(columns).with_columns(joined.alias(layout.mark_column))
 
 
 class _NewRow(NamedTuple):

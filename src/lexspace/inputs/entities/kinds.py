@@ -45,7 +45,7 @@ def plain_numbers(table: Table, column: str) -> Floats | None:
         numbers = cells.cast(pl.Float64)
     elif cells.dtype == pl.String and table.decimal == "." and not cells.str.contains(r"^\s*0\d+\s*$").any():
         numbers = cells.cast(pl.Float64, strict=False)
-        if not is_unknown(cells.filter(numbers.is_null()).drop_nulls()).all():
+        if numbers.count() < cells.count() and not is_unknown(cells.filter(numbers.is_null()).drop_nulls()).all():
             return None
     else:
         return None
