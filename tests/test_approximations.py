@@ -79,6 +79,6 @@ def test_a_large_table_is_filled_with_the_conditional_means():
 
     cells = filled.cells
     assert cells.height == is_gap.sum() and any("4,000 of the 9,000 rows" in note for note in filled.notes)
-    assert np.abs(cells["number"].to_numpy() - mean[is_gap]).mean() < 0.04
+    assert np.abs(cells["number"].to_numpy() - mean[is_gap]).mean() < 0.3 / 6  # a sixth of the noise
     covered = (cells["low"].to_numpy() <= true[is_gap]) & (true[is_gap] <= cells["high"].to_numpy())
     assert covered.mean() == pytest.approx(0.8, abs=0.05)

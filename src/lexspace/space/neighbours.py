@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from lexspace.arrays import Bools, Floats, Ints, batches, largest, ranges
+from lexspace.corpus.tags import PROPN
 from lexspace.errors import UnknownWordError, examples
 from lexspace.notes import warn
 from lexspace.space.cells import Cells
@@ -106,9 +107,13 @@ def _best(vocabulary: Vocabulary, words: Ints, cosines: Floats, is_eligible: Boo
     """A tagger takes some nouns for names or verbs, which makes several words of one spelling."""
     best = np.flatnonzero(is_eligible)
     best = best[largest(cosines[best], _NAMESAKES * (most + len(seeds.matches)))]
-    spellings = pl.select(folded(pl.lit(vocabulary.spell(words[best])))).to_series()
-    is_seed = spellings.is_in([fold(entry.spelling) for entry in seeds.entries])
-    return best[(spellings.is_first_distinct() & ~is_seed).to_numpy()][:most]
+    spellings = vocabulary.spell(words[best])
+    in_any_case = pl.select(folded(pl.lit(spellings))).to_series()
+    is_seed = in_any_case.is_in([fold(entry.spelling) for entry in seeds.entries])
+    # A name gives way to the word that it is spelt like, but does not hide it.
+    is_name = pl.Series(vocabulary.pos[words[best]] == PROPN)
+    is_new = spellings.is_first_distinct() & (in_any_case.is_first_distinct() | ~is_name)
+    return best[(is_new & ~is_seed).to_numpy()][:most]
 
 
 def _table(vocabulary: Vocabulary, words: Ints, cosines: Floats, shared: pl.Series) -> pl.DataFrame:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexspace.arrays import Bools, Floats, Ints
-from lexspace.attributes.filling.trees import ColumnTrees, Rows, TreeGuess, TreeTask
+from lexspace.attributes.filling.trees import ColumnTrees, ShownRows, TreeGuess, TreeTask
 from lexspace.attributes.models.gaussian import Gaussian, expectations
 from lexspace.blas import in_parallel
 
@@ -49,7 +49,7 @@ class Plan(NamedTuple):
 class Experts:
     """Two joint normal models of the scores; trees for some columns; and a joint model of what the vectors leave."""
 
-    def __init__(self, table: Rows, from_vectors: Floats, rows: Ints, sample: Ints, plan: Plan) -> None:
+    def __init__(self, table: ShownRows, from_vectors: Floats, rows: Ints, sample: Ints, plan: Plan) -> None:
         """`from_vectors` holds the scores that the vectors alone predict, and NaN in a row that has none.
 
         The trees learn from `rows`, and the joint models from a `sample` of those.
@@ -64,7 +64,7 @@ class Experts:
         if has_vector.sum() > 1:
             self.residual = Gaussian(*expectations((scores - from_vectors)[has_vector], plan.rounds), smooth=True)
 
-    def guess(self, rows: Rows, from_vectors: Floats, is_wanted: Bools) -> Guesses:
+    def guess(self, rows: ShownRows, from_vectors: Floats, is_wanted: Bools) -> Guesses:
         sharp, variance = self.sharp.complete(rows.scores)
         smooth, _ = self.smooth.complete(rows.scores)
         # The smooth model stands in for the trees and the vector, where there are none.
@@ -88,13 +88,13 @@ class Experts:
             prior[has_vector] = np.minimum(prior[has_vector], self.residual.variance)
         return Guesses(_graded(experts, variance, prior, has_trees), without_vector)
 
-    def _by_trees(self, task: TreeTask, rows: Rows, is_wanted: Bools) -> tuple[Ints, TreeGuess | None]:
+    def _by_trees(self, task: TreeTask, rows: ShownRows, is_wanted: Bools) -> tuple[Ints, TreeGuess | None]:
         knows_something = rows.has_bag.any(axis=1) | ~np.isnan(rows.scores).all(axis=1)
         wanted = np.flatnonzero(is_wanted[:, task.attributes[0]] & knows_something)
         if not len(wanted) or np.isnan(self._table.scores[self._rows, task.attributes[0]]).all():
             return wanted, None
         trees = ColumnTrees(task, self._table, self._rows, self._seed)
-        return wanted, trees.guess(Rows(*(own[wanted] for own in rows)))
+        return wanted, trees.guess(ShownRows(*(own[wanted] for own in rows)))
 
 
 def _graded(experts: Floats, variance: Floats, prior: Floats, has_trees: Bools) -> Guess:

@@ -6,7 +6,7 @@ import numpy as np
 
 from lexspace.arrays import Bools, Floats, Ints
 from lexspace.attributes.filling.experts import Experts, Guess, Guesses, Plan
-from lexspace.attributes.filling.trees import Rows
+from lexspace.attributes.filling.trees import ShownRows
 from lexspace.attributes.models.gaps import alike_columns
 from lexspace.notes import note
 
@@ -31,7 +31,7 @@ class HiddenCells:
 
 
 class CrossValidation:
-    def __init__(self, table: Rows, from_vectors: Floats, plan: Plan) -> None:
+    def __init__(self, table: ShownRows, from_vectors: Floats, plan: Plan) -> None:
         self._table, self._from_vectors, self._plan = table, from_vectors, plan
         self._random = np.random.default_rng(plan.seed)
         self._order = _sampling_order(~np.isnan(table.scores), self._random)
@@ -51,7 +51,7 @@ class CrossValidation:
             own, entities = np.isin(tried, fold), np.repeat(fold, hidden.shape[1])
             hides = np.concatenate(is_hidden[own])
             shown = np.where(hides, np.nan, scores[entities])
-            rows = Rows(entities, shown, has_bag[entities] & ~np.concatenate(hides_bag[own]))
+            rows = ShownRows(entities, shown, has_bag[entities] & ~np.concatenate(hides_bag[own]))
             experts = self._fit(self._order[~np.isin(self._order, fold)])
             by_fold.append(experts.guess(rows, self._from_vectors[entities], hides & ~np.isnan(scores[entities])))
         with_vector = _stacked([guesses.with_vector for guesses in by_fold], is_hidden.shape)

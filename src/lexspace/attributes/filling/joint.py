@@ -12,7 +12,7 @@ from lexspace.attributes.filling.blocks import column_blocks
 from lexspace.attributes.filling.calibration import Trials
 from lexspace.attributes.filling.experts import TREE_EXPERTS, Guess, Plan
 from lexspace.attributes.filling.hiding import CrossValidation, HiddenCells
-from lexspace.attributes.filling.trees import Rows, tree_tasks
+from lexspace.attributes.filling.trees import ShownRows, tree_tasks
 from lexspace.attributes.models.default import FirstStage
 from lexspace.attributes.models.ranks import NormalScores
 from lexspace.blas import in_parallel
@@ -104,7 +104,7 @@ class _Block:
         wanted = tree_columns[np.isin(tree_columns, self._table_columns)]
         tasks = tree_tasks(self._table_columns, self._binary, wanted, self._bags)
         has_bag = np.array([np.diff(bag.indptr) > 0 for _, bag in self._bags], bool).reshape(-1, len(self._scores)).T
-        table = Rows(np.arange(len(self._scores)), self._scores, has_bag)
+        table = ShownRows(np.arange(len(self._scores)), self._scores, has_bag)
         hidden, final = CrossValidation(table, self._from_vectors, Plan(tasks, rounds, seed)).run()
 
         # Rows with a vector are judged by trials with one, and the others by trials without.

@@ -22,7 +22,7 @@ _COPIED = 0.3  # of the rows come again with the gaps of a row that is to be fil
 _TREES = 80
 
 
-class Rows(NamedTuple):
+class ShownRows(NamedTuple):
     """Entities as the trees see them, with some of their cells hidden."""
 
     entities: Ints
@@ -49,7 +49,7 @@ class TreeTask:
 class ColumnTrees:
     """A forest of extremely randomised trees, and for a number also boosted trees that aim at the median."""
 
-    def __init__(self, task: TreeTask, table: Rows, train: Ints, seed: int) -> None:
+    def __init__(self, task: TreeTask, table: ShownRows, train: Ints, seed: int) -> None:
         from sklearn.ensemble import ExtraTreesRegressor
 
         self._task, random = task, np.random.default_rng(seed)
@@ -65,7 +65,7 @@ class ColumnTrees:
         entities = self._train[places]
         scores = np.where(np.isnan(table.scores[donors]), np.nan, table.scores[entities])
         features = self._features(
-            Rows(entities, scores, table.has_bag[entities] & table.has_bag[donors]), places % _FOLDS
+            ShownRows(entities, scores, table.has_bag[entities] & table.has_bag[donors]), places % _FOLDS
         )
 
         targets, leaf = self._targets[places], 1 + len(places) // 5000 + task.is_numeric * (1 + (len(places) > 1000))
@@ -82,7 +82,7 @@ class ColumnTrees:
             settings = {"loss": "absolute_error", "learning_rate": 0.2 if rounds < 60 else 0.12, "min_samples_leaf": 10}
             self._boosted = Boosted(features, targets[:, 0], seed, max_iter=rounds, max_leaf_nodes=leaves, **settings)
 
-    def guess(self, rows: Rows) -> TreeGuess:
+    def guess(self, rows: ShownRows) -> TreeGuess:
         features = self._features(rows, None)
         trees = [tree.tree_ for tree in self._forest.estimators_]
         leaves = self._forest.apply(features).T
@@ -93,7 +93,7 @@ class ColumnTrees:
         knows_something = ~np.isnan(features).all(axis=1, keepdims=True)
         return TreeGuess(forest, boosted, np.where(knows_something, votes.var(axis=0) + within[:, None], np.inf))
 
-    def _features(self, rows: Rows, folds: Ints | None) -> Floats:
+    def _features(self, rows: ShownRows, folds: Ints | None) -> Floats:
         """A training row's terms are encoded from the other folds, or they would give its own value away."""
         blocks = [rows.scores[:, self._numbers], np.full((len(rows.entities), 1), np.nan)]  # there must be a feature
         pooled: list[Floats] = []
