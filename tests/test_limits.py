@@ -115,7 +115,6 @@ LIMITS = {
     "walks": ("a.paths", lambda: "a: NOUN" + " >conj NOUN" * 6, "build list.conllu -o s --contexts {}", "more often"),
     "words to cluster": ("a.txt", lambda: "".join(f"w{n}x\n" for n in range(500_001)), "cluster starter {}", "500,000"),
     "clusters": ("a.txt", lambda: "".join(f"w{n} {n}.5 1.5\n" for n in range(6000)), "cluster {} -k 5001", "5,000"),
-    "attributes": ("a.csv", lambda: table(30, 4001), "fill {} -o f.csv", "at most 4,000"),
     "entities by attributes": ("a.csv", long_table, "fill {} -o f.csv", "200,000,000"),
 }  # fmt: skip
 

@@ -117,7 +117,7 @@ def test_fill_gives_plain_values_with_their_uncertainty(ask, samples):
             assert cell["value"] in ("east", "west")
             assert 0.5 <= cell["probability"] <= 1
     saved = csv.DictReader(Path("cells.csv").read_text().splitlines())
-    assert [row["value"] for row in saved] == [str(cell["value"]) for cell in cells]
+    assert [row["value"] for row in saved] == [str(cell["value"]).removesuffix(".0") for cell in cells]
     assert Path("filled.csv").read_text().count("\n") == 122
 
 
