@@ -7,7 +7,6 @@ import sys
 import zipfile
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 import pytest
 from backports import zstd
@@ -64,11 +63,6 @@ def swollen_parquet():
     rows = pl.concat([pl.DataFrame({"word": [True] * 1_000_000})] * 6, rechunk=False)
     rows.select(pl.col("word").alias(f"c{number}") for number in range(100)).write_parquet(packed)
     return packed.getvalue()
-
-
-def table(rows, columns):
-    values = np.random.default_rng(0).integers(2, 99, size=(rows, columns))
-    return pl.DataFrame(values).select(pl.format("name {}", pl.int_range(rows)).alias("name"), pl.all()).write_csv()
 
 
 def many_labels():

@@ -1,6 +1,8 @@
 """Names for array types, and the few array idioms that several layers share."""
 
-from typing import Any, TypeAlias
+import threading
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +12,14 @@ Floats: TypeAlias = NDArray[Any]
 Bools: TypeAlias = NDArray[np.bool_]
 Bytes: TypeAlias = NDArray[np.uint8]
 Matrix: TypeAlias = Any  # a NumPy array or a SciPy csr_array
+
+HEADER_LOCK = threading.Lock()
+"""NumPy reads a file's header with `ast`, which in Python 3.11 can fail if two threads use it at once."""
+
+
+def load_array(path: Path, mmap_mode: Literal["r"] | None = None) -> Ints:
+    with HEADER_LOCK:
+        return np.load(path, mmap_mode)
 
 
 def offsets(sizes: Ints) -> Ints:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from lexspace.arrays import load_array
 from lexspace.building.numbering import Numbering
 from lexspace.building.types import CorpusTypes
 from lexspace.errors import LexspaceError
@@ -76,7 +77,7 @@ def _stretches(numbering: Numbering, ranges: list[PartRange], before: dict[int, 
     for part, first, stop in ranges:
         folder = numbering.folder(part)
         table = pl.read_parquet((folder / "stretches.parquet").read_bytes())
-        sentences, openings = np.load(folder / "text" / "sentences.npy"), np.load(folder / "document_starts.npy")
+        sentences, openings = load_array(folder / "text" / "sentences.npy"), load_array(folder / "document_starts.npy")
         yield CountedStretches(table, sentences, openings, before[part], first, stop)
 
 

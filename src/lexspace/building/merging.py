@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexspace.arrays import Bools, Bytes, Ints, batches, distinct, offsets
+from lexspace.arrays import Bools, Bytes, Ints, batches, distinct, load_array, offsets
 from lexspace.building.numbering import Numbering
 from lexspace.building.partial_counts import COUNT_BITS, LARGEST_COUNT, RELATION_MASK
 from lexspace.building.settings import Budget
@@ -105,7 +105,7 @@ def _all_contexts(numbering: Numbering, budget: Budget, advance: Callable[[float
         return numbering.folder(part) / "contexts.npy"
 
     def of_part(part: int) -> Ints:
-        own = np.load(file_of(part))
+        own = load_array(file_of(part))
         collocates = numbering.words(part).astype(np.int64)[own >> RELATION_BITS]
         return (collocates << RELATION_BITS) | numbering.relation_numbers(part)[own & RELATION_MASK]
 
@@ -128,7 +128,7 @@ def _all_contexts(numbering: Numbering, budget: Budget, advance: Callable[[float
 def _write_run(numbering: Numbering, columns: _Columns, cuts: Ints, part: int) -> Ints:
     """Returns where each block starts in the run."""
     folder, words = numbering.folder(part), numbering.words(part)
-    cells, sizes = np.load(folder / "cells.npy"), np.load(folder / "row_sizes.npy")
+    cells, sizes = load_array(folder / "cells.npy"), load_array(folder / "row_sizes.npy")
     order = np.argsort(words)
     entries = np.empty_like(cells)
     column_ranges = np.stack([columns.starts[words], columns.starts[words + 1]], axis=1)

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from lexspace.arrays import Bools, Bytes, Ints
+from lexspace.arrays import Bools, Bytes, Ints, load_array
 from lexspace.building.counting import POS_LETTERS
 from lexspace.building.shards import Part
 from lexspace.building.tallies import Tally
@@ -38,7 +38,7 @@ class Numbering:
 
     def words(self, part: int) -> Ints:
         """The space's number for each of a part's words."""
-        return self.word_of_variant[np.load(self.scratch / f"{part}.npy")]
+        return self.word_of_variant[load_array(self.scratch / f"{part}.npy")]
 
     def relation_numbers(self, part: int) -> Ints:
         own = {int(number): relation for number, relation in self.parts[part].relations.items()}
@@ -58,8 +58,8 @@ class Variants:
     def add(self, part: Part) -> Ints:
         """Returns the variant that each of the part's words is."""
         folder = self._folders / part.folder
-        totals = np.column_stack([np.load(folder / "frequencies.npy"), np.load(folder / "row_sizes.npy")])
-        variants = self._tally.add(np.load(folder / "words.npy"), totals)
+        totals = np.column_stack([load_array(folder / "frequencies.npy"), load_array(folder / "row_sizes.npy")])
+        variants = self._tally.add(load_array(folder / "words.npy"), totals)
         if len(self._tally) > MOST_WORDS:
             raise LexspaceError(f"a space holds {MOST_WORDS:,} distinct words at most.")
         np.save(self._scratch / f"{len(self.parts)}.npy", variants)

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from lexspace.arrays import Bools, Ints
+from lexspace.arrays import Bools, Ints, load_array
 from lexspace.building.shards import Part
 from lexspace.building.tallies import Tally
 from lexspace.contexts.units import Units
@@ -55,17 +55,17 @@ class CorpusTypes:
     def add(self, number: int, part: Part, variants: Ints) -> None:
         """`variants` are those of the part's words."""
         folder, known = self._folders / part.folder, len(self._tally)
-        types = self._tally.add(np.load(folder / "type_lines.npy"), np.load(folder / "type_totals.npy"))
+        types = self._tally.add(load_array(folder / "type_lines.npy"), load_array(folder / "type_totals.npy"))
         is_new = types >= known
         new_variants = np.empty(len(self._tally) - known, np.int32)
-        new_variants[types[is_new] - known] = variants[np.load(folder / "type_words.npy")[is_new]]
+        new_variants[types[is_new] - known] = variants[load_array(folder / "type_words.npy")[is_new]]
         self._variants.append(new_variants)
         np.save(self._scratch / f"{number}.types.npy", types)
 
     def numbers(self, number: int, part: Part) -> Ints:
         """The row in the table of each of a part's types. A joined word has the row of its head token."""
-        plain_types = np.load(self._folders / part.folder / "plain_types.npy")
-        return np.load(self._scratch / f"{number}.types.npy")[plain_types]
+        plain_types = load_array(self._folders / part.folder / "plain_types.npy")
+        return load_array(self._scratch / f"{number}.types.npy")[plain_types]
 
     def save(self, target: Path, vocabulary: Vocabulary, word_of_variant: Ints, keeps_text: bool) -> Forms:
         lines, totals = self._tally.finish()

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lexspace.arrays import Floats
+from lexspace.arrays import Floats, load_array
 from lexspace.installation import source_digest
 from lexspace.ownership import cache_entries
 from lexspace.space.storage import Store, save_arrays
@@ -62,7 +62,7 @@ def _read_or_make(store: Store, key: object, make: Callable[[], Arrays]) -> Arra
 
 def _read(entry: Path) -> Arrays:
     names = json.loads((entry / "arrays.json").read_text())
-    return {name: np.asarray(np.load(entry / f"{name}.npy", mmap_mode="r")) for name in names}
+    return {name: np.asarray(load_array(entry / f"{name}.npy", mmap_mode="r")) for name in names}
 
 
 def _write(arrays: Arrays, entry: Path) -> None:

@@ -16,7 +16,7 @@ import polars as pl
 from numpy.lib import format as npy
 from platformdirs import user_cache_path
 
-from lexspace.arrays import Ints
+from lexspace.arrays import HEADER_LOCK, Ints
 from lexspace.corpus.tags import WORD_CLASSES
 from lexspace.errors import LexspaceError
 from lexspace.inputs.files import PathLike
@@ -143,7 +143,8 @@ class Store:
         with self.opened(f"{name}.npy") as file:
             if name not in self._headers:
                 npy.read_magic(file)
-                _, _, dtype = npy.read_array_header_1_0(file)
+                with HEADER_LOCK:
+                    _, _, dtype = npy.read_array_header_1_0(file)
                 self._headers[name] = dtype, file.tell()
             dtype, offset = self._headers[name]
             return np.frombuffer(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), dtype, offset=offset)
