@@ -9,7 +9,7 @@ from lexspace.arrays import Bools, Bytes, Floats, Ints
 from lexspace.attributes.filling.calibration import NORMAL_QUANTILE
 from lexspace.attributes.filling.equations import solve
 from lexspace.attributes.filling.histories.model import forecasts
-from lexspace.attributes.filling.joint import RowPredictions, RowTable, predict_rows
+from lexspace.attributes.filling.joint import KNOTS, RowPredictions, RowTable, predict_rows
 from lexspace.attributes.filling.labels import UNKNOWN, LabelColumn, label_columns
 from lexspace.attributes.filling.longitudes import better_cut
 from lexspace.attributes.filling.lookups import Copies, in_groups_without, look_up, with_unseen_twin
@@ -22,7 +22,6 @@ from lexspace.inputs.entities.periods import Series
 from lexspace.progress import progress
 
 _MOST_LOOKED_UP = 300  # columns of numbers
-_KNOTS = 25
 _PERIODS_PER_ERA, _MOST_ERAS = 10, 3
 
 
@@ -212,7 +211,7 @@ class _Standing:
 
     def __init__(self, values: Floats, attributes: Ints, has_no_history: Bools) -> None:
         self.attributes, self.has_no_history = attributes, has_no_history
-        self._scale = NormalScores(values[:, attributes], np.zeros(len(attributes), bool), _KNOTS)
+        self._scale = NormalScores(values[:, attributes], np.zeros(len(attributes), bool), KNOTS)
         scores = self._scale.apply(values[:, attributes])
         self.levels = np.where(np.isnan(scores).all(axis=1), np.nan, known_mean(scores.T))
         self._wobble = NORMAL_QUANTILE * np.sqrt(known_mean(((scores - self.levels[:, None]) ** 2).ravel()))

@@ -21,7 +21,7 @@ from lexspace.notes import note
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-_KNOTS = 25  # with one at every known value, a hidden one would stretch the scale around itself and widen the intervals
+KNOTS = 25  # with one at every known value, a hidden one would stretch the scale around itself and widen the intervals
 _SPACING = 0.5  # by ranks alone, an interval would reach from one group of values across to the next
 _ROUNDS = 8
 _MOST_TREE_COLUMNS = 40
@@ -62,7 +62,7 @@ def predict_rows(table: RowTable, vectors: Floats, rows: Ints, seed: int) -> Row
     result, is_unknown = RowPredictions.none(table.values.shape), np.isnan(table.values)
     if not is_unknown.any():
         return result
-    scores = NormalScores(table.values, table.binary, _KNOTS, _SPACING).apply(table.values)
+    scores = NormalScores(table.values, table.binary, KNOTS, _SPACING).apply(table.values)
     from_vectors = np.full(scores.shape, np.nan)
     if len(rows):
         from_vectors[rows] = FirstStage(vectors, scores[rows], seed).held_out
@@ -96,7 +96,7 @@ class _Block:
         values, self._binary = table.values[:, attributes], table.binary[attributes]
         self._table_columns, self._bags, self._from_vectors = table.columns[attributes], table.bags, from_vectors
         self._columns = np.unique(self._table_columns, return_inverse=True)[1]
-        self._scale = NormalScores(values, self._binary, _KNOTS, _SPACING)
+        self._scale = NormalScores(values, self._binary, KNOTS, _SPACING)
         self._scores = self._scale.apply(values)
         self._result = RowPredictions.none(values.shape)
 
