@@ -6,7 +6,7 @@ from corpus_samples import build_text, documents, themed, topical
 def _own_cache_folder(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         folder = tmp_path_factory.mktemp("cache")
-        patch.setattr("lexspace.space.storage.user_cache_path", lambda name: folder)
+        patch.setattr("platformdirs.user_cache_path", lambda name: folder)
         yield
 
 

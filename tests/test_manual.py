@@ -15,6 +15,7 @@ import lexspace
 from lexspace.cli import main
 
 ROOT = Path(__file__).parents[1]
+NEEDS = {"build texts": "en_core_web_sm", "hf:": "sentence_transformers"}
 
 
 @pytest.fixture(scope="module")
@@ -32,11 +33,14 @@ def sections():
         "docs/search.md",
         "docs/neighbours.md",
         "docs/filling.md",
+        "docs/layers.md",
+        "docs/attributes.md",
     ):
         for section in (ROOT / page).read_text("utf-8").split("\n## "):
             if blocks := re.findall(r"(?s)```(console|python)\n(.*?)```", section):
-                unparsed = "build texts" in section and not find_spec("en_core_web_sm")
-                skip = pytest.mark.skipif(unparsed, reason="the spaCy model en_core_web_sm is not installed")
+                lacking = [module for sign, module in NEEDS.items() if sign in "".join(text for _, text in blocks)]
+                lacking = [module for module in lacking if not find_spec(module)]
+                skip = pytest.mark.skipif(bool(lacking), reason=f"not installed: {lacking}")
                 yield pytest.param(blocks, id=f"{page}: {section.splitlines()[0]}", marks=skip)
 
 
@@ -101,6 +105,6 @@ def test_the_starter_is_small_and_knows_common_words():
 
 
 def test_links_lead_somewhere():
-    for page in [ROOT / "README.md", *ROOT.glob("[deb]*/*.md")]:
+    for page in [ROOT / "README.md", *ROOT.glob("[deb]*/**/*.md")]:
         for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text("utf-8")):
             assert (page.parent / target).exists(), f"{page.name}: {target}"

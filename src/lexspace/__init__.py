@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # Names load on first use, so that a command pays only for the libraries it needs.
 _HOMES = {
@@ -100,6 +100,8 @@ if TYPE_CHECKING:
 
 
 def __getattr__(name: str) -> Any:
+    if name == "attributes":  # the home of `entity_names`
+        return import_module("lexspace.attributes")
     if name not in _HOMES:
         raise AttributeError(f"module 'lexspace' has no attribute {name!r}")
     return getattr(import_module(f"lexspace.{_HOMES[name]}"), name)

@@ -9,6 +9,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import copy_context
 from typing import Any, TypeVar
 
 import numpy as np
@@ -19,6 +20,7 @@ Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 _WORTH_SHARING = 1 << 26  # multiplications: about two milliseconds
+_MOST_CELLS_SIDE_BY_SIDE = 1 << 24
 _LEAST_BLOCK, _MOST_BLOCKS = 128, 16  # rows; thinner blocks would run well below BLAS's full speed
 
 
@@ -60,13 +62,20 @@ def reproducible() -> Iterator[None]:
         _LIMIT.release()
 
 
-def in_parallel(function: Callable[[Item], Outcome], items: Iterable[Item]) -> list[Outcome]:
-    """Map a function over the cores that BLAS would have used."""
+def in_parallel(function: Callable[[Item], Outcome], items: Iterable[Item], cells: int = 0) -> list[Outcome]:
+    """Map a function over the cores that BLAS would have used.
+
+    Calls that each copy a matrix of very many `cells` run one at a time, to bound the memory.
+    """
     items = list(items)
     with reproducible(), ThreadPoolExecutor(_LIMIT.threads) as pool:
-        if len(items) == 1:  # spares starting a thread
-            return [function(items[0])]
-        return list(pool.map(function, items))
+        if len(items) == 1 or cells > _MOST_CELLS_SIDE_BY_SIDE:
+            return [function(item) for item in items]
+        calls = [pool.submit(copy_context().run, function, item) for item in items]  # so that notes arrive
+        try:
+            return [call.result() for call in calls]
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
 def product(left: Floats, right: Floats) -> Floats:

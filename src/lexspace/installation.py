@@ -18,6 +18,12 @@ def source_digest(subpackage: str = "") -> str:
     return digest.hexdigest()[:12]
 
 
+def user_cache_folder() -> Path:
+    from platformdirs import user_cache_path
+
+    return user_cache_path("lexspace")
+
+
 def spare_cache_folder() -> Path | None:
     """A temporary folder that only this user can enter, for when neither the install nor the home can be written."""
     if os.name != "posix":

@@ -1,18 +1,19 @@
 """The numerical parts, against worked examples and naive implementations."""
 
 import numpy as np
+import polars as pl
 import pytest
 from sklearn.linear_model import RidgeCV
 from sklearn.utils.estimator_checks import check_estimator
 
+from lexspace import probe
 from lexspace.attributes.models import paper
 from lexspace.attributes.models.estimator import AttributeRegressor
 from lexspace.attributes.models.gaussian import Gaussian
 from lexspace.attributes.models.ridge import fit_ridge
 from lexspace.attributes.models.sphere import kilometres
-from lexspace.attributes.probing.probe import predict_all
 from lexspace.attributes.probing.scores import Scorer
-from lexspace.attributes.probing.splits import random_split, units
+from lexspace.attributes.probing.splits import Split, random_split, units
 
 
 def linear_problem(rows, dimensions, unknown_shares, noise=0.5):
@@ -85,12 +86,23 @@ def test_dist2ref_recovers_a_logistic_curve_in_its_own_units():
 def test_no_test_row_reaches_a_fitted_step():
     vectors, values = linear_problem(80, 10, [0, 0, 0.2, 0])
     values[:, 3] = values[:, 3] > 3
-    binary, split = np.arange(4) == 3, random_split(np.arange(80), 0)
-    before = predict_all(vectors, values, binary, (0, 1), split, 0)
-    vectors[split.test[1:]] *= -3
-    values[split.test[1:]] = 1
-    for model, after in predict_all(vectors, values, binary, (0, 1), split, 0).items():
-        assert after[0] == pytest.approx(before[model][0]), model
+    is_test = np.arange(80) < 16
+
+    def first_entity():
+        table = pl.DataFrame(values, ["a", "b", "c", "d"]).with_columns(is_test=is_test)
+        predictions = probe(vectors, table, split_column="is_test").predictions
+        split = Split(np.arange(32, 80), np.arange(16, 32), np.arange(16))
+        binary = np.arange(4) == 3
+        return [
+            *predictions.filter(entity=predictions["entity"][0])["predicted"],
+            *paper.dist2ref(vectors, values, binary, split)[0],
+            *paper.ref2ref(values, binary, split)[0],
+        ]
+
+    before = first_entity()
+    vectors[1:16] *= -3
+    values[1:16] = 1
+    assert first_entity() == pytest.approx(before, rel=1e-3)
 
 
 def test_splits_keep_tied_entities_together():

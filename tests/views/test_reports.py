@@ -27,12 +27,22 @@ def crowd():
     return lexspace.cluster(space, {name: f"class {rng.integers(70)}" for name in names})
 
 
+def layers(samples):
+    plain = lexspace.load(samples.vectors)
+    names = list(plain)
+    noise = np.random.default_rng(0).normal(size=plain[names].shape)
+    stack = np.stack([plain[names] + share * noise for share in (3, 1, 0.2, 2)])
+    spaces = {"a model with a very long name " * 3: lexspace.Space.from_arrays(names, stack), "plain": samples.vectors}
+    return lexspace.probe(spaces, samples.table)
+
+
 RESULTS = {
     "cluster": (lambda s: lexspace.cluster(s.space, s.words), ["Map", "against known classes", "Tree", SCRIPT]),
     "crowd": (lambda s: crowd(), ["Only the 60 tightest", "Misplaced words", "The first 1,000 of"]),
     "one cluster": (lambda s: lexspace.cluster(s.space, ["cat", "dog"], 1), ["2 words in 1 cluster"]),
     "ablate": (lambda s: lexspace.ablate(s.space, s.words, seeds=1), ["95% intervals", "Each context alone"]),
     "probe": (lambda s: lexspace.probe(s.vectors, s.table), ["against the baseline", "against true values", "arrow"]),
+    "layers": (lambda s: layers(s), ["Layer by layer", "best: ", "The largest errors"]),
     "fill": (lambda s: lexspace.fill_table(s.vectors, s.table), ["80% interval", "Left empty", SCRIPT]),
     "sketch": (lambda s: lexspace.sketch(s.space, "peel"), ["objects of peel", SCRIPT]),
     "compare": (lambda s: lexspace.compare(s.space, s.other, "cat"), ["More typical of A", "More typical of B"]),

@@ -17,7 +17,7 @@ class Geolocation(Result):
     correlations
         model (also "cosine"), pearson, spearman, error_km (the median): predicted against true distances, all splits.
     positions
-        entity, latitude, longitude, predicted_latitude, predicted_longitude, error_km: the default model.
+        entity, latitude, longitude, predicted_latitude, predicted_longitude, error_km: the default model, worst first.
     bias
         region, other, pairs, cosine, default: distance percentile less the true one. Below 0 is too near.
     """
@@ -34,13 +34,21 @@ class Probe(Result):
     Attributes
     ----------
     entities
-        How many entities have a vector.
+        How many entities have a vector in every space.
+    spaces
+        space, layer, nrs, r2, control_r2 (with the names shuffled), accuracy: the linear probe of each space and layer.
+        Also merit (its R² without the test entities), and best, which marks the one that the fields from `models` on
+        are about.
+    space_comparisons
+        space, layer, measure, difference (less the best's), p_value: paired bootstrap on the first split.
+    curves
+        space, layer, group, r2, control_r2: the linear probe for each group of attributes.
     models
         baseline, dist2ref, ref2ref, ridge, default: each nrs, r2, accuracy, precision, recall, f1, distance_r.
     attributes
-        name, kind ("numeric" or "binary"), group, known, supported, p_value, gain (the share of the baseline's out-of-
-        fold error that the vectors remove), and the default model's nrs, r2, accuracy, f1, with baseline_nrs and
-        baseline_accuracy.
+        name, kind ("numeric" or "binary"), group, known, supported, contradicted (it passes the test, but its score
+        is worse than the baseline's), p_value, gain (the share of the baseline's out-of-fold error that the vectors
+        remove), and the default model's nrs, r2, accuracy, f1, with baseline_nrs and baseline_accuracy.
     groups
         group, kind, measure ("nrs" or "accuracy"), default, dist2ref, baseline, size, coverage, supported (a count),
         worse (the default model, than the baseline). Best first within each kind.
@@ -61,6 +69,9 @@ class Probe(Result):
 
     entities: int
     splits: int
+    spaces: pl.DataFrame
+    space_comparisons: pl.DataFrame
+    curves: pl.DataFrame
     models: dict[str, dict[str, float | None]]
     attributes: pl.DataFrame
     groups: pl.DataFrame

@@ -12,6 +12,7 @@ import polars as pl
 from lexspace.arrays import Bools, Floats, Ints, largest, unit_rows
 from lexspace.attributes.matching import Matched
 from lexspace.attributes.models.ranks import NormalScores
+from lexspace.blas import product
 from lexspace.inputs.entities.matrix import Entities
 from lexspace.notes import note
 
@@ -83,8 +84,16 @@ class Evidence:
         groups = np.split(order, np.flatnonzero(np.diff(rows[order])) + 1) if len(order) else []
         if len(groups) > MOST_EXPLAINED:
             note(f"Single predictions are explained for the first {MOST_EXPLAINED:,} entities only.")
-        for cells in groups[:MOST_EXPLAINED]:
-            sources, contributions = self._contributions(rows[cells[0]], self._place_of[attributes[cells]])
+        groups = groups[:MOST_EXPLAINED]
+        explained = rows[[cells[0] for cells in groups]]
+        if self.kind == "entities":
+            shares = product(unit_rows(self.vectors[explained]) - self.centre, self.smoother.astype(np.float32))
+        for at, cells in enumerate(groups):
+            own = self._place_of[attributes[cells]]
+            if self.kind == "entities":
+                sources, contributions = self._of_entities(explained[at], shares[at], own)
+            else:
+                sources, contributions = self._of_contexts(explained[at], own)
             contributions = contributions * np.where(upwards[cells], 1, -1)
             for place in range(_PER_PREDICTION if len(sources) else 0):
                 top = contributions.argmax(axis=0), np.arange(len(cells))
@@ -92,13 +101,13 @@ class Evidence:
                 contributions[top] = 0
         return source_lists(self.sources, best)
 
-    def _contributions(self, row: int, attributes: Ints) -> tuple[Ints, Floats]:
-        if self.kind == "contexts":
-            own = slice(*self.named.indptr[row : row + 2])
-            strongest = largest(self.named.data[own], _OWN_CONTEXTS)
-            sources = self.named.indices[own][strongest]
-            return sources, self.named.data[own][strongest, None] * self.weights[np.ix_(sources, attributes)]
-        shares = (unit_rows(self.vectors[[row]])[0] - self.centre) @ self.smoother
+    def _of_contexts(self, row: int, attributes: Ints) -> tuple[Ints, Floats]:
+        own = slice(*self.named.indptr[row : row + 2])
+        strongest = largest(self.named.data[own], _OWN_CONTEXTS)
+        sources = self.named.indices[own][strongest]
+        return sources, self.named.data[own][strongest, None] * self.weights[np.ix_(sources, attributes)]
+
+    def _of_entities(self, row: int, shares: Floats, attributes: Ints) -> tuple[Ints, Floats]:
         sources = largest(shares, _NEAREST_ENTITIES)
         sources = sources[(shares[sources] > 0) & (self.train[sources] != row)]
         return sources, shares[sources, None] * self.targets[np.ix_(sources, attributes)]

@@ -1,21 +1,28 @@
 """The vectors of a table's entities, as one dense matrix."""
 
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from lexspace.arrays import Floats, Ints, Matrix
+from lexspace.attributes.template_columns import template_cells
 from lexspace.errors import LexspaceError, examples
-from lexspace.formats.loading import load
+from lexspace.formats.language_models.space import ModelSpace
 from lexspace.inputs.entities.layouts import TableLayout
 from lexspace.inputs.entities.matrix import LEAST_ENTITIES
 from lexspace.inputs.tables.reading import read_table
 from lexspace.inputs.tables.spellings import same_name
 from lexspace.notes import note
+from lexspace.space.base import Space
+from lexspace.space.layered import Layer
+from lexspace.space.matrices import has_values
 from lexspace.space.recipe import Recipe, choose_recipe
 from lexspace.space.vectors import Vectors
+
+RecipeOptions: TypeAlias = tuple[str | Recipe | None, str | None, str | None]
+"""A recipe, and the contexts and weight that replace its own."""
 
 _TOPIC_SHARE = 0.5  # chosen on Countries, with other seeds than the benchmark's
 _ROTATED_ROWS = 3000
@@ -44,47 +51,92 @@ class Matched:
             return [first.setdefault(hash(matrix[place].tobytes()), place) for place in self.places]
         return [first.setdefault(self.found.matches[place].entries, place) for place in self.places]
 
+    def only(self, rows: Ints) -> "Matched":
+        """For exactly these entities. One that has no vector here, as in a layer that overflowed, gets zeros."""
+        if np.array_equal(rows, self.rows):
+            return self
+        has_vector, is_wanted = np.isin(rows, self.rows), np.isin(self.rows, rows)
+        vectors = np.zeros((len(rows), self.vectors.shape[1]), self.vectors.dtype)
+        vectors[has_vector] = self.vectors[is_wanted]
+        places = np.zeros(len(rows), int)
+        places[has_vector] = self.places[is_wanted]
+        return replace(self, rows=rows, vectors=vectors, places=places)
 
-def match_entities(
-    source: Any,
-    layout: TableLayout,
-    aliases: Any,
-    recipe: str | Recipe | None,
-    contexts: str | None,
-    weight: str | None,
-    least_share: float = 0.5,
-) -> Matched:
-    space, names = load(source), layout.names
-    recipe = choose_recipe(recipe, contexts, weight, topic=_TOPIC_SHARE if space.has_sentences else 0)
-    space.repeat_notes()
-    if not space.has_names:
-        if len(space) != len(names):
-            raise LexspaceError(
-                f"{space.name} has {len(space):,} rows and no names, but {layout.table.name} has {len(names):,} "
-                "entities. They are matched in order, so give one vector for each."
-            )
-        keys = list(map(str, range(len(names))))
-    else:
+
+class Matcher:
+    """Finds the vectors of a table's entities in one space, and in any of its `layers`."""
+
+    def __init__(
+        self, space: Space, layout: TableLayout, aliases: Any, recipe: RecipeOptions, layers: Sequence[int] = ()
+    ) -> None:
+        self.space, self._layout = space, layout
+        self._recipe = choose_recipe(*recipe, topic=_TOPIC_SHARE if space.has_sentences else 0)
+        self._keys = _keys(space, layout, aliases)
+        self._activations: dict[int | None, Layer] = {}
+        space.repeat_notes(layers)
+        if isinstance(space, ModelSpace):
+            cells = template_cells(space, layout)
+            own_layers: Sequence[int | None] = layers or [None]
+            self._activations = dict(zip(own_layers, space.activations(self._keys, cells, layers), strict=True))
+
+    def match(self, layer: int | None = None) -> Matched:
+        space, keys, names = self.space, self._keys, self._layout.names
+        if self._activations:
+            return _by_row(self._activations[layer](), names)
+        if layer is not None:
+            space = space.read_at(layer, None, None)
+        if space.layer_count and not space.has_names:  # spares looking every row up in every layer
+            return _by_row(space.all_vectors()[1], names)
+        found = space.vectors(list(dict.fromkeys(keys)), self._recipe).compact()
+        place_of = {name: place for place, name in enumerate(found.names)}
+        places = np.array([place_of.get(key, -1) for key in keys])
+        rows = np.flatnonzero(places >= 0)
+        missing = [names[row] for row in np.flatnonzero(places < 0)]
+        near = found.approximate
+        approximate = {name: near[key] for name, key in zip(names, keys, strict=True) if key in near}
+        vectors = narrowed(found.matrix)
+        vectors = vectors if len(vectors) == len(rows) else vectors[places[rows]]
+        return Matched(rows, vectors, found, places[rows], missing, approximate)
+
+
+def _by_row(matrix: Floats, names: list[str]) -> Matched:
+    is_vector = has_values(matrix) & np.isfinite(matrix.sum(axis=1))
+    rows = np.flatnonzero(is_vector)
+    missing = [names[row] for row in np.flatnonzero(~is_vector)]
+    matrix = matrix[rows] if missing else matrix
+    return Matched(rows, narrowed(matrix), Vectors([], [], matrix), np.arange(len(rows)), missing, {})
+
+
+def check_enough(rows: Ints, layout: TableLayout, where: str, least_share: float) -> None:
+    """`rows` are the entities that have a vector in the spaces that `where` names."""
+    names = layout.names
+    if len(rows) >= max(LEAST_ENTITIES, least_share * len(names)):
+        return
+    column = f"column {layout.entity_column!r}" if layout.entity_column else "no column of names"
+    wanted = f"half, and at least {LEAST_ENTITIES}," if least_share else f"at least {LEAST_ENTITIES}"
+    missing = (names[row] for row in np.setdiff1d(np.arange(len(names)), rows))
+    raise TooFewVectors(
+        f"only {len(rows):,} of the {len(names):,} entities in {layout.table.name} ({column}) have a vector in "
+        f"{where}; {wanted} must. Missing: {examples(missing)}. Name another "
+        "column with --entity, give --aliases, or use other vectors."
+    )
+
+
+def _keys(space: Space, layout: TableLayout, aliases: Any) -> list[str]:
+    """What to look up for each entity."""
+    names = layout.names
+    if space.has_names:
         other_names = _read_aliases(aliases)
-        keys = [other_names.get(same_name(name), name) for name in names] if other_names else names
-    found = space.vectors(list(dict.fromkeys(keys)), recipe).compact()
-    place_of = {name: place for place, name in enumerate(found.names)}
-    places = np.array([place_of.get(key, -1) for key in keys])
-    rows = np.flatnonzero(places >= 0)
-    missing = [names[row] for row in np.flatnonzero(places < 0)]
-    if len(rows) < max(LEAST_ENTITIES, least_share * len(names)):
-        column = f"column {layout.entity_column!r}" if layout.entity_column else "no column of names"
-        wanted = f"half, and at least {LEAST_ENTITIES}," if least_share else f"at least {LEAST_ENTITIES}"
-        raise TooFewVectors(
-            f"only {len(rows):,} of the {len(names):,} entities in {layout.table.name} ({column}) have a vector in "
-            f"{space.name}; {wanted} must. Missing: {examples(missing)}. Name another "
-            "column with --entity, give --aliases, or use other vectors."
+        return [other_names.get(same_name(name), name) for name in names] if other_names else names
+    if len(space) != len(names):
+        fix = "give one vector for each"
+        if space.layer_count == len(names):
+            fix = "put the layers first, with array.swapaxes(0, 1)"
+        raise LexspaceError(
+            f"{space.name} has {len(space):,} rows and no names, but {layout.table.name} has {len(names):,} "
+            f"entities. They are matched in order, so {fix}."
         )
-    near = found.approximate
-    approximate = {name: near[key] for name, key in zip(names, keys, strict=True) if key in near}
-    vectors = narrowed(found.matrix)
-    vectors = vectors if len(vectors) == len(rows) else vectors[places[rows]]
-    return Matched(rows, vectors, found, places[rows], missing, approximate)
+    return list(map(str, range(len(names))))
 
 
 def narrowed(matrix: Matrix) -> Floats:

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 import lexspace
-from lexspace.cli.options import Contexts, Csv, Json, Recipe, Report, Seed, Space, Weight
+from lexspace.cli.options import Contexts, Csv, Json, Layer, Pooling, Recipe, Report, Seed, Template, Weight
 from lexspace.cli.output import Output
 from lexspace.errors import LexspaceError
 
@@ -21,8 +21,14 @@ MinCount = Annotated[int, Option(metavar="N", help="Drop attributes that fewer e
 
 
 def probe(
-    space: Space,
+    spaces: Annotated[
+        list[str],
+        Argument(metavar="SPACE…", help="Built spaces, vectors, spacy:NAME, hf:NAME, or layers in a .npy file."),
+    ],
     table: Annotated[Path, Argument(metavar="TABLE", help="Entities and their attributes, long or wide.")],
+    layers: Annotated[str | None, Option(metavar="LIST", help="A model's layers: all, or such as 0,2,4-6.")] = None,
+    template: Template = None,
+    pooling: Pooling = None,
     splits: Annotated[int, Option(metavar="N", help="Random splits to average over.")] = 1,
     seed: Seed = 0,
     split_column: Annotated[str | None, Option(metavar="COLUMN", help="A column that holds your own split.")] = None,
@@ -39,11 +45,14 @@ def probe(
     csv: Csv = None,
     report: Report = None,
 ) -> None:
-    """Measure which attributes of a table the vectors encode."""
-    output = Output(as_json, csv, report, [space, table, aliases, contexts])
+    """Measure which attributes of a table the vectors encode, and in which space or layer."""
+    output = Output(as_json, csv, report, [*spaces, table, aliases, contexts])
     result = lexspace.probe(
-        space,
+        spaces,
         table,
+        layers=layers,
+        template=template,
+        pooling=pooling,
         splits=splits,
         seed=seed,
         split_column=split_column,
@@ -65,6 +74,9 @@ def fill(
         list[str], Argument(metavar="[SPACE] TABLE", help="Without a space, only the table's known cells are used.")
     ],
     path: Annotated[Path, Option("--output", "-o", metavar="OUT", help="The filled table to write.")],
+    layer: Layer = None,
+    template: Template = None,
+    pooling: Pooling = None,
     seed: Seed = 0,
     entity: Entity = None,
     exclude: Exclude = None,
@@ -82,8 +94,10 @@ def fill(
     if len(inputs) > 2:
         raise LexspaceError(f"fill takes a table, or a space and a table, not {len(inputs)} arguments.")
     output = Output(as_json, csv, report, [*inputs, aliases, contexts], written=path)
+    if len(inputs) == 1 and (layer is not None or template or pooling):
+        raise LexspaceError("--layer, --template and --pooling need a model, named before the table.")
     result = lexspace.fill_table(
-        inputs[0] if len(inputs) == 2 else None,
+        lexspace.load(inputs[0], layer=layer, template=template, pooling=pooling) if len(inputs) == 2 else None,
         inputs[-1],
         output=path,
         seed=seed,

@@ -19,6 +19,14 @@ Contexts = Annotated[
 Weight = Annotated[str | None, Option(metavar="NAME", help="dpmi, ppmi, t, t+, z+, g, logdice or count.")]
 Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same result.")]
 
+Layer = Annotated[int | None, Option(metavar="N", help="Of a model. 0 is its embeddings.  [default: the last]")]
+Template = Annotated[
+    str | None, Option(metavar="TEXT", help="How a model reads a name: 'Where is {}'. {COLUMN} is a cell of its row.")
+]
+Pooling = Annotated[
+    str | None, Option(metavar="NAME", help="Of the name's tokens: last or mean.  [default: as suits the model]")
+]
+
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Csv = Annotated[Path | None, Option(metavar="FILE", help="Save the main table: .csv, .tsv, .xlsx or .parquet.")]
 Report = Annotated[Path | None, Option(metavar="FILE.html", help="Write a self-contained page.")]

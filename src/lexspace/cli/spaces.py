@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 import lexspace
-from lexspace.cli.options import Contexts, Csv, Json, Recipe, Space, Weight, Where
+from lexspace.cli.options import Contexts, Csv, Json, Layer, Pooling, Recipe, Space, Template, Weight, Where
 from lexspace.cli.output import Output
 from lexspace.progress import log
 
@@ -90,10 +90,17 @@ def parse(
     Output(as_json).show(parsed)
 
 
-def info(space: Space, as_json: Json = False, csv: Csv = None) -> None:
+def info(
+    space: Space,
+    layer: Layer = None,
+    template: Template = None,
+    pooling: Pooling = None,
+    as_json: Json = False,
+    csv: Csv = None,
+) -> None:
     """Show what a space holds, and how it was built."""
     output = Output(as_json, csv, named=[space])
-    output.show(lexspace.load(space).info())
+    output.show(lexspace.load(space, layer=layer, template=template, pooling=pooling).info())
 
 
 def export(

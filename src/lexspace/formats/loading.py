@@ -10,7 +10,9 @@ from lexspace.space.base import Space
 _STARTER = Path(__file__).parents[1] / "data" / "starter.space"
 
 
-def load(source: Space | PathLike) -> Space:
+def load(
+    source: Space | PathLike, *, layer: int | None = None, template: str | None = None, pooling: str | None = None
+) -> Space:
     """Open a space.
 
     Parameters
@@ -18,6 +20,13 @@ def load(source: Space | PathLike) -> Space:
     source
         A built space's folder; a file of vectors, of triples or of a CLUTO matrix, whose content tells its format;
         `spacy:NAME`; `hf:NAME`; or `starter`. A path that exists wins over the other meanings.
+    layer
+        Of an `hf:` model or a file of layers. 0 is the embeddings and -1, the default, the last.
+    template
+        The text in which an `hf:` model reads a name, such as `"Where is {}"`.
+    pooling
+        `"last"` for the name's last token, `"mean"` for the mean of its tokens, or `"sentence"` for a sentence
+        model's own. These are the defaults of causal, masked and sentence models.
 
     Returns
     -------
@@ -28,6 +37,11 @@ def load(source: Space | PathLike) -> Space:
     >>> "violin" in lexspace.load("starter")
     True
     """
+    space = _open(source)
+    return space if layer is None and not template and not pooling else space.read_at(layer, template, pooling)
+
+
+def _open(source: Space | PathLike) -> Space:
     if isinstance(source, Space):
         return source
     if not isinstance(source, str | os.PathLike):
@@ -37,10 +51,15 @@ def load(source: Space | PathLike) -> Space:
     path = Path(name).expanduser()
     if not (name and os.path.exists(path)):  # noqa: PTH110 (never raises)
         kind, colon, model = name.partition(":")
-        if colon and kind in ("spacy", "hf"):
-            from lexspace.formats.models import read_encoder, read_spacy
+        if colon and kind == "spacy":
+            from lexspace.formats.spacy_vectors import read_spacy
 
-            return read_spacy(model) if kind == "spacy" else read_encoder(model)
+            return read_spacy(model)
+        if colon and kind == "hf":
+            from lexspace.formats.language_models.model import LanguageModel
+            from lexspace.formats.language_models.space import ModelSpace
+
+            return ModelSpace(LanguageModel(model))
         if name != "starter":
             raise LexspaceError(
                 f"{name} does not exist. Name a space, a file of vectors, spacy:NAME, hf:NAME or starter."

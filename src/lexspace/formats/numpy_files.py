@@ -28,7 +28,7 @@ def read_npy(path: Path) -> np.ndarray:
 def read_npz(path: Path) -> tuple[Any, np.ndarray]:
     """The names, if any, and the matrix: an array of each, or one vector under each name."""
     arrays = _members(path)
-    matrices = {name: array for name, array in arrays.items() if array.ndim == 2}
+    matrices = {name: array for name, array in arrays.items() if array.ndim in (2, 3)}
     if not matrices and len({array.shape for array in arrays.values()}) == 1:
         vectors = list(arrays.values())
         if all(vector.ndim == 1 and vector.dtype.kind == "f" for vector in vectors):

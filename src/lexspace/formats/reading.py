@@ -1,11 +1,13 @@
 """A file of vectors or counts to a `Space`. Its content tells the format."""
 
 import re
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import polars as pl
 
+from lexspace.arrays import Floats
 from lexspace.errors import LexspaceError
 from lexspace.formats import cluto, numpy_files, sniffing, tabular
 from lexspace.formats.binary import read_binary
@@ -18,6 +20,7 @@ from lexspace.inputs.tables.table import Table
 from lexspace.notes import collecting
 from lexspace.space.base import Space
 from lexspace.space.imported import ImportedSpace
+from lexspace.space.layered import LayeredSpace, from_array
 from lexspace.space.matrices import LazyRows
 
 if TYPE_CHECKING:
@@ -46,9 +49,9 @@ def _read(path: Path) -> Space:
         head = file.read(_HEAD)
     name = str(path)
     if head.startswith(b"\x93NUMPY"):
-        return ImportedSpace(None, numpy_files.read_npy(path), name=name)
+        return _from_npy(path)
     if _NPZ.match(head):
-        return ImportedSpace(*numpy_files.read_npz(path), name=name)
+        return from_array(*numpy_files.read_npz(path), name)
     if head.startswith(PARQUET_SIGNATURE) and not compression(path):
         return _from_parquet(path)
     if head.startswith(_FASTTEXT):
@@ -57,6 +60,18 @@ def _read(path: Path) -> Space:
         fix = "Save the vectors with gensim's save_word2vec_format, or as .npz."
         raise LexspaceError(f"{path} is a pickle, which can run code when it is opened. {fix}")
     return _from_lines(path, head)
+
+
+def _from_npy(path: Path) -> Space:
+    array = numpy_files.read_npy(path)
+    if array.ndim != 3 or compression(path):
+        return from_array(None, array, str(path))
+    # Each layer is mapped anew, since one map would keep in memory all that had been read through it.
+    return LayeredSpace(None, [partial(_layer_of, path, layer) for layer in range(len(array))], str(path))
+
+
+def _layer_of(path: Path, layer: int) -> Floats:
+    return numpy_files.read_npy(path)[layer]
 
 
 def _from_lines(path: Path, head: bytes) -> Space:

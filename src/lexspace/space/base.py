@@ -61,6 +61,10 @@ class Space(ABC):
     has_counts = False
     has_sentences = False
     has_names = True
+    layer_count = 0
+    """Of a language model, with its embeddings as layer 0, or of an array of layers."""
+    layer: int | None = None
+    """The one that was chosen, if any."""
     clustering_recipe = "default"
     """The recipe by which `cluster` goes, unless it is given one."""
     files: Sequence[Path] = ()
@@ -77,7 +81,7 @@ class Space(ABC):
         names
             One for each row.
         matrix
-            A NumPy array, a SciPy sparse matrix or a PyTorch tensor.
+            A NumPy array, a SciPy sparse matrix or a PyTorch tensor. With three axes, the first is the layer.
 
         Returns
         -------
@@ -89,9 +93,9 @@ class Space(ABC):
         >>> own.most_similar("a")[0][0]
         'b'
         """
-        from lexspace.space.imported import ImportedSpace
+        from lexspace.space.layered import from_array
 
-        return ImportedSpace(names, matrix)
+        return from_array(names, matrix)
 
     def info(self) -> Info:
         """What the space holds, and how it was built.
@@ -106,7 +110,7 @@ class Space(ABC):
         63929756
         """
         info = self._info()
-        return replace(info, notes=[*self.notes, *info.notes], inputs=list(self.files))
+        return replace(info, notes=[*self.notes, *self.describe_layers(()), *info.notes], inputs=list(self.files))
 
     @with_notes
     def most_similar(
@@ -361,6 +365,16 @@ class Space(ABC):
         """The space itself, if it has the counts that `purpose` needs."""
         raise LexspaceError(f"{purpose} needs named contexts, but {self.name} holds only vectors. Use a built space.")
 
+    def read_at(self, layer: int | None, template: str | None, pooling: str | None) -> "Space":
+        """The same model in another layer, template or pooling."""
+        if layer is not None:
+            raise LexspaceError(f"{self.name} has no layers. An hf: model has, and so has an array with three axes.")
+        raise LexspaceError(f"a template or pooling needs an hf: model, but {self.name} holds finished vectors.")
+
+    def describe_layers(self, layers: Sequence[int]) -> list[str]:
+        """How the vectors of these layers come about or, given none, its own."""
+        return []
+
     def word_list(self) -> "WordList | None":
         """Its words and their classes, if it was read from a file that is itself a list of things to cluster."""
         return None
@@ -369,8 +383,8 @@ class Space(ABC):
         """The space itself or, if it was rebuilt since it was opened, the new one."""
         return self
 
-    def repeat_notes(self) -> None:
-        for text in self.notes:
+    def repeat_notes(self, layers: Sequence[int] = ()) -> None:
+        for text in (*self.notes, *self.describe_layers(layers)):
             note(text)
         for path in self.files:
             record_input(path)

@@ -1,7 +1,7 @@
 """`EncodedSpace`: a model that gives any name a vector."""
 
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from abc import abstractmethod
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -10,7 +10,6 @@ import polars as pl
 from lexspace.arrays import Floats, Matrix
 from lexspace.errors import UnknownWordError
 from lexspace.notes import note
-from lexspace.progress import progress
 from lexspace.space.answers import Info
 from lexspace.space.base import Space
 from lexspace.space.imported import ImportedSpace
@@ -21,40 +20,33 @@ from lexspace.space.suffixes import read_suffixes
 from lexspace.space.vectors import Vectors
 from lexspace.strings import composed
 
-_BATCH = 1024
-
 
 class EncodedSpace(Space):
-    """Names are encoded when they are asked for. Neighbours and exports draw on `words`, the model's vocabulary.
+    """Names are encoded when they are asked for. Neighbours and exports draw on the model's vocabulary."""
 
-    `can_read` says which texts the model has letters for. The others would all get one and the same vector.
-    """
+    @property
+    @abstractmethod
+    def _dimensions(self) -> int: ...
 
-    def __init__(
-        self,
-        name: str,
-        encode: Callable[[list[str]], Floats],
-        dimensions: int,
-        words: list[str],
-        can_read: Callable[[list[str]], list[bool]] | None = None,
-    ) -> None:
-        self.name = name
-        self._encode = encode
-        self._dimensions = dimensions
-        self._words = words
-        self._can_read = can_read
+    @abstractmethod
+    def _find_words(self) -> list[str]: ...
+
+    @abstractmethod
+    def _encode(self, texts: list[str]) -> Floats: ...
+
+    def _can_read(self, texts: list[str]) -> list[bool]:
+        return [True] * len(texts)
 
     def lookup(self, names: Sequence[str]) -> list[Match | None]:
-        """The model reads a name composed, with spaces for `_`, and without a part of speech."""
-        texts = [composed(name.text).replace("_", " ").strip() for name in read_suffixes(names)]
-        readable = self._can_read(texts) if self._can_read and texts else [True] * len(texts)
+        texts = as_texts(names)
+        readable = self._can_read(texts) if texts else []
         return [
             Match(name, (Entry(-1, text, None, 0),)) if text and is_readable else None
             for name, text, is_readable in zip(names, texts, readable, strict=True)
         ]
 
     def vectors_of(self, matches: Sequence[Match], recipe: Recipe, dense: bool) -> Vectors:
-        matrix = self._encoded([match.key for match in matches])
+        matrix = self._encode([match.key for match in matches])
         is_vector = np.asarray(matrix.any(axis=1) & np.isfinite(matrix).all(axis=1))
         return Vectors(
             matches=[match for match, has in zip(matches, is_vector, strict=True) if has],
@@ -88,21 +80,17 @@ class EncodedSpace(Space):
         return self._vocabulary
 
     @cached_property
+    def _words(self) -> list[str]:
+        return self._find_words()
+
+    @cached_property
     def _vocabulary(self) -> ImportedSpace:
-        return ImportedSpace(self._words, self._encoded(self._words), name=self.name)
+        return ImportedSpace(self._words, self._encode(self._words), name=self.name)
 
     def _note_vocabulary(self) -> None:
         note(f"Only {len(self._words):,} whole words of the model's own vocabulary take part.")
 
-    def _encoded(self, texts: list[str]) -> Floats:
-        """Each distinct text is encoded once, so that equal names get equal vectors whatever their batch."""
-        distinct = sorted(set(texts))
-        matrix = np.zeros((len(distinct), self._dimensions), np.float32)
-        is_slow = len(distinct) > _BATCH
-        with progress(f"Encoding {len(distinct):,} names", len(distinct)) if is_slow else nullcontext() as advance:
-            for start in range(0, len(distinct), _BATCH):
-                matrix[start : start + _BATCH] = self._encode(distinct[start : start + _BATCH])
-                if advance:
-                    advance(_BATCH)
-        place = {text: at for at, text in enumerate(distinct)}
-        return matrix[[place[text] for text in texts]]
+
+def as_texts(names: Sequence[str]) -> list[str]:
+    """A model reads a name composed, with spaces for `_`, and without a part of speech."""
+    return [composed(name.text).replace("_", " ").strip() for name in read_suffixes(names)]

@@ -14,13 +14,12 @@ from typing import IO, Any
 import numpy as np
 import polars as pl
 from numpy.lib import format as npy
-from platformdirs import user_cache_path
 
 from lexspace.arrays import HEADER_LOCK, Ints
 from lexspace.corpus.tags import WORD_CLASSES
 from lexspace.errors import LexspaceError
 from lexspace.inputs.files import PathLike
-from lexspace.installation import PACKAGE, spare_cache_folder
+from lexspace.installation import PACKAGE, spare_cache_folder, user_cache_folder
 from lexspace.ownership import FORMAT_NAME, MANIFEST
 
 FORMAT_VERSION = 2
@@ -105,7 +104,7 @@ class Store:
         """Where derived files go: into the space or, if that is read-only or bundled, into the user's cache."""
         if not self.folder.resolve().is_relative_to(PACKAGE):
             yield self.folder / "cache"
-        own = user_cache_path("lexspace")
+        own = user_cache_folder()
         yield own
         nearest = next(folder for folder in (own, *own.parents) if os.path.exists(folder))  # noqa: PTH110 (never raises)
         if not (nearest.is_dir() and os.access(nearest, os.W_OK)) and (spare := spare_cache_folder()):

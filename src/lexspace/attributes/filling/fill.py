@@ -16,10 +16,12 @@ from lexspace.attributes.filling.listing import NO_VECTOR, list_abstentions, lis
 from lexspace.attributes.filling.saving import save_filled
 from lexspace.attributes.filling.spelling import spell
 from lexspace.attributes.filling.writeback import earlier_predictions, filled_table
-from lexspace.attributes.matching import TooFewVectors, match_entities
+from lexspace.attributes.matching import Matched, Matcher, TooFewVectors, check_enough
+from lexspace.attributes.template_columns import given_away
 from lexspace.blas import reproducible
 from lexspace.errors import check_seed
-from lexspace.inputs.entities.layouts import find_table_layout
+from lexspace.formats.loading import load
+from lexspace.inputs.entities.layouts import TableLayout, find_table_layout
 from lexspace.inputs.entities.matrix import read_entities
 from lexspace.inputs.files import PathLike
 from lexspace.inputs.tables.reading import read_table
@@ -126,12 +128,10 @@ def fill_table(
         check_table_suffix(output)
     given = read_table(table)
     layout = find_table_layout(given, entity)
-    entities = read_entities(layout, exclude, kinds or {}, min_count, reserved=(), filling=True)
-    try:
-        matched = None if space is None else match_entities(space, layout, aliases, recipe, contexts, weight, 0)
-    except TooFewVectors as error:
-        matched = None
-        warn(f"The table is filled from its rows alone: {error}")
+    space = None if space is None else load(space)
+    reserved = given_away(space, layout)
+    entities = read_entities(layout, exclude, kinds or {}, min_count, reserved=reserved, filling=True)
+    matched = None if space is None else _match(Matcher(space, layout, aliases, (recipe, contexts, weight)), layout)
     imputed = impute(entities, matched, min_count, seed)
 
     vector_rows = np.full(len(entities.names), NO_VECTOR)
@@ -168,3 +168,13 @@ def fill_table(
     if output is not None:
         save_filled(result, given, layout.mark_column, output)
     return result
+
+
+def _match(matcher: Matcher, layout: TableLayout) -> Matched | None:
+    matched = matcher.match()
+    try:
+        check_enough(matched.rows, layout, matcher.space.name, least_share=0)
+    except TooFewVectors as error:
+        warn(f"The table is filled from its rows alone: {error}")
+        return None
+    return matched

@@ -6,12 +6,13 @@ from lexspace.arrays import Bools, Floats
 from lexspace.attributes.models.gaps import known_mean
 from lexspace.attributes.models.kernels import RadialFeatures, VectorFeatures
 from lexspace.attributes.models.logistic import fit_logistic, sigmoid
-from lexspace.attributes.models.positions import Places
+from lexspace.attributes.models.positions import Places, sphere_share
 from lexspace.attributes.models.ranks import NormalScores
-from lexspace.attributes.models.ridge import fit_ridge
+from lexspace.attributes.models.ridge import EXACT_ROWS, fit_ridge
 from lexspace.blas import in_parallel
 
 _FOLDS = 5
+_FOLDS_OF_MANY_ROWS = 2  # that get a classifier; with many rows they all learn nearly the same
 _AXES = 3  # of a position, as a point on the sphere; they are the last targets
 # These were tuned on the development tables.
 _RAREST_THRESHOLD, _THRESHOLD_SLOPE = 0.3, 0.4
@@ -28,7 +29,8 @@ class FirstStage:
 
     def __init__(self, vectors: Floats, targets: Floats, seed: int) -> None:
         self.features = VectorFeatures(vectors, seed)
-        self.kernel = fit_ridge(self.features(vectors), targets, held_out=True)
+        self.known_features = self.features(vectors)
+        self.kernel = fit_ridge(self.known_features, targets, held_out=True)
         self.linear = fit_ridge(vectors, targets, held_out=True)
         towards = np.where(np.isnan(targets), 0, self.linear.held_out - self.kernel.held_out)
         gains = np.nan_to_num(targets - self.kernel.held_out) * towards
@@ -62,7 +64,7 @@ class DefaultModel:
         if self.places:
             targets = np.hstack([targets, self.places.points])
         self.first = FirstStage(vectors, targets, seed)
-        guesses, features = self.first.held_out, self.first.features(vectors)
+        guesses, features = self.first.held_out, self.first.known_features
         unexplained = np.minimum(known_mean((guesses - targets) ** 2), 1)
 
         self.likeness = RadialFeatures(guesses, seed)
@@ -73,10 +75,15 @@ class DefaultModel:
         if self.places:
             self.unplaced = float(unexplained[-_AXES:].mean())
             shared = np.full(len(self.places.anchors), np.median(penalties[-_AXES:]))
-            self.nearness = fit_ridge(features, self.places.nearness, penalties=shared)
+            self.nearness = fit_ridge(features, self.places.nearness, penalties=shared, held_out=True)
 
         # Regression hugs the middle. The likeliest rank lies further out, the more so the less is explained.
         self.stretch = np.where(binary, 1, 1 + _MOST_STRETCH * unexplained[: len(binary)])
+
+        if self.places:
+            apart = self.scale.restore(guesses[:, : len(binary)] * self.stretch)[:, position]
+            together = self.places.restore(guesses[:, -_AXES:], self.nearness.held_out, self.unplaced)
+            self.sphere_share = sphere_share(values[:, position], apart, together)
 
         self.classifiers = _fit_classifiers(features, values[:, binary], seed) if binary.any() else []
 
@@ -89,10 +96,19 @@ class DefaultModel:
             chances = np.mean([sigmoid(features @ weights + biases) for weights, biases in self.classifiers], axis=0)
             values[:, self.binary] = (values[:, self.binary] + chances) / 2
         if self.places:
-            values[:, self.position] = self.places.restore(
-                guesses[:, -_AXES:], self.nearness.predict(features), self.unplaced
-            )
+            apart = values[:, self.position]
+            values[:, self.position] = apart + self.sphere_share * (self._places(features, guesses) - apart)
         return values
+
+    def locate(self, vectors: Floats) -> Floats:
+        """The likeliest places on the globe. `predict` gives the degrees with the least error, which may be at sea."""
+        if not self.places:
+            return self.predict(vectors)[:, self.position]
+        return self._places(self.first.features(vectors), self.first.predict(vectors))
+
+    def _places(self, features: Floats, guesses: Floats) -> Floats:
+        assert self.places
+        return self.places.restore(guesses[:, -_AXES:], self.nearness.predict(features), self.unplaced)
 
     def _stacked(self, features: Floats, guesses: Floats) -> Floats:
         return np.hstack([features, self.likeness_weight * self.likeness(guesses)])
@@ -105,4 +121,4 @@ def _fit_classifiers(features: Floats, flags: Floats, seed: int) -> list[tuple[F
     def fit(fold: int) -> tuple[Floats, Floats]:
         return fit_logistic(features, flags, np.flatnonzero(folds != fold), np.flatnonzero(folds == fold), seed)
 
-    return in_parallel(fit, np.unique(folds).tolist())
+    return in_parallel(fit, np.unique(folds).tolist()[: _FOLDS if len(features) <= EXACT_ROWS else _FOLDS_OF_MANY_ROWS])

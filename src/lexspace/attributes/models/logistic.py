@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lexspace.arrays import Floats, Ints
+from lexspace.arrays import Floats, Ints, unit_rows
 from lexspace.attributes.models.gaps import known_mean
 
 _BATCH = 1024
@@ -12,6 +12,7 @@ _MOST_STEPS = 500
 _CHECK_EVERY = 2
 _PATIENCE = 16
 _TOLERANCE = 2e-4
+_POWER_STEPS = 30
 
 
 def sigmoid(logits: Floats) -> Floats:
@@ -28,15 +29,16 @@ def fit_logistic(inputs: Floats, targets: Floats, train: Ints, validation: Ints,
     centre = inputs[train].mean(axis=0)
     sample = inputs[draw(train)] - centre
     # The cross-entropy's curvature is at most a quarter of the inputs' largest variance, which is scaled to 1.
-    gram = sample @ sample.T if len(sample) < sample.shape[1] else sample.T @ sample
-    spread = float(np.sqrt(np.linalg.eigvalsh(gram)[-1] / len(sample))) or 1.0
+    spread = _largest_deviation(sample) or 1.0
     # The weights never leave the span of the training rows: where that is smaller, work in it.
     span = np.linalg.qr(sample.T)[0] if len(train) <= min(_BATCH, inputs.shape[1]) else None
 
     def batch(rows: Ints) -> tuple[Floats, ...]:
-        seen = (inputs[rows] - centre) / spread
-        seen = np.column_stack([seen if span is None else seen @ span, np.ones(len(rows))])
-        return tuple(each.astype(np.float32) for each in (seen, np.nan_to_num(targets[rows]), ~np.isnan(targets[rows])))
+        centred = inputs[rows]
+        centred -= centre
+        seen = np.ones((len(rows), (len(centre) if span is None else span.shape[1]) + 1), np.float32)
+        np.divide(centred if span is None else centred @ span, spread, out=seen[:, :-1])
+        return seen, np.nan_to_num(targets[rows]).astype(np.float32), ~np.isnan(targets[rows])
 
     seen, goals, known = batch(draw(train))
     check, check_goals, check_known = batch(draw(validation, 2 * _BATCH))
@@ -58,7 +60,15 @@ def fit_logistic(inputs: Floats, targets: Floats, train: Ints, validation: Ints,
         if len(train) > _BATCH:
             seen, goals, known = batch(draw(train))
         velocity *= _MOMENTUM
-        velocity -= (seen.T * (_RATE / len(seen))) @ ((sigmoid(seen @ weights) - goals) * known)
+        velocity -= seen.T @ ((sigmoid(seen @ weights) - goals) * known * (_RATE / len(seen)))
         weights = weights + velocity
     slopes = (best[:-1] if span is None else span @ best[:-1]) / spread
     return slopes, best[-1] - centre @ slopes
+
+
+def _largest_deviation(centred: Floats) -> float:
+    """The standard deviation along the first principal direction, by power iteration."""
+    direction = np.random.default_rng(0).standard_normal(centred.shape[1:], np.float32)
+    for _ in range(_POWER_STEPS):
+        direction = centred.T @ (centred @ unit_rows(direction[None])[0])
+    return float(np.sqrt(np.linalg.norm(direction) / len(centred)))

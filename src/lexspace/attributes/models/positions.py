@@ -36,3 +36,13 @@ class Places:
         peak = unit_rows((np.maximum(nearness, 0) ** _PEAK_POWER / self.density**2) @ self.anchors)
         pull = min(_MOST_PULL, _PULL_PER_UNEXPLAINED * unexplained)
         return to_degrees(mean + pull * (peak - mean))
+
+
+def sphere_share(true: Floats, apart: Floats, together: Floats) -> Floats:
+    """For each axis, how far to move from its own prediction to the one on the sphere, by least squares.
+
+    Both predictions are out of fold, so where the sphere is no help it gets no share.
+    """
+    is_known = ~np.isnan(true).any(axis=1)
+    towards, errors = (together - apart)[is_known], (true - apart)[is_known]
+    return np.clip((errors * towards).sum(axis=0) / ((towards**2).sum(axis=0) + 1e-12), 0, 1)

@@ -16,7 +16,8 @@ EXACT_ROWS = 1200
 # Penalties are in units of a centred row's mean squared length.
 _FEW_PENALTIES = np.array([1e-4, 3e-3, 0.03, 0.12, 0.35, 1.0, 3.0, 12.0, 300.0])
 _MANY_PENALTIES = np.logspace(-4, 6, 41)
-_BLOCK = 8192
+_RAW_PENALTIES = np.logspace(-4, 4, 17)
+_BLOCK = 4096
 _WELL_KNOWN_SHARE = 0.6  # an attribute that fewer rows know is solved on those rows alone
 _LEAST_KNOWN = 3
 _TEMPERATURE = 3  # of the penalties' likelihood
@@ -42,8 +43,13 @@ class Ridge:
         return (features - self.centre) @ self.weights * self.sizes + self.means
 
 
-def fit_ridge(features: Floats, targets: Floats, *, penalties: Floats | None = None, held_out: bool = False) -> Ridge:
-    """Fit each column of `targets` on the rows where it is not NaN. Penalties not given are cross-validated."""
+def fit_ridge(
+    features: Floats, targets: Floats, *, penalties: Floats | None = None, held_out: bool = False, raw: bool = False
+) -> Ridge:
+    """Fit each column of `targets` on the rows where it is not NaN. Penalties not given are cross-validated.
+
+    `raw` targets may have outliers, which mislead the quick generalised cross-validation of a large table.
+    """
     known = ~np.isnan(targets)
     counts = known.sum(axis=0)
     means = known_mean(targets)
@@ -61,7 +67,7 @@ def fit_ridge(features: Floats, targets: Floats, *, penalties: Floats | None = N
     common = fitted & (counts > (_WELL_KNOWN_SHARE * len(features) if small else EXACT_ROWS // 2))
     if common.any():
         problem = features, targets[:, common].astype(features.dtype), known[:, common], chosen[common], unit
-        solution = _by_kernel(*problem) if small else _by_covariance(*problem, held_out)
+        solution = _by_kernel(*problem) if small else _by_covariance(*problem, held_out, raw)
         weights[:, common], errors[:, common], chosen[common] = solution
     rare = np.flatnonzero(fitted & ~common)
     for alike in alike_columns(known[:, rare]):
@@ -130,7 +136,7 @@ def _blend(losses: Floats, rows: int) -> Floats:
 
 
 def _by_covariance(
-    features: Floats, targets: Floats, known: Bools, given: Floats, unit: float, held_out: bool
+    features: Floats, targets: Floats, known: Bools, given: Floats, unit: float, held_out: bool, raw: bool
 ) -> _Solution:
     """Weights for many rows, by conjugate gradients, with penalties by generalised cross-validation.
 
@@ -142,12 +148,18 @@ def _by_covariance(
     spectra = np.maximum(spectrum, 0)[:, None] * (counts / len(features)).astype(features.dtype)
     weights = np.zeros_like(spectra)
     errors = targets.copy()
+    rotated = product(features, basis) if held_out or raw else np.empty(0)
     for steps in [1] if known.all() else [_TRIAL_STEPS, _MOST_STEPS]:
         gradient = basis.T @ product(features.T, errors)
         loss = np.einsum("ij,ij->j", errors, errors, dtype=float)
-        penalty = (
-            _choose_penalty(spectra, weights, gradient, loss, counts, unit) if np.isnan(given).any() else given * unit
-        )
+        if not np.isnan(given).any():
+            penalty = given * unit
+        elif raw:
+            moves = [(gradient - each * weights) / (spectra + each) for each in (_RAW_PENALTIES * unit).tolist()]
+            losses = _left_out_losses(rotated, errors, known, moves, spectra, _RAW_PENALTIES * unit)
+            penalty = _RAW_PENALTIES[losses.argmin(axis=0)] * unit
+        else:
+            penalty = _choose_penalty(spectra, weights, gradient, loss, counts, unit)
         penalty = penalty.astype(features.dtype)
         gradient -= penalty * weights
         direction, last = np.zeros_like(weights), np.ones_like(penalty)
@@ -167,9 +179,26 @@ def _by_covariance(
     if held_out:
         for start in range(0, len(features), _BLOCK):
             block = slice(start, start + _BLOCK)
-            leverage = product(product(features[block], basis) ** 2, 1 / (spectra + penalty))
+            leverage = product(rotated[block] ** 2, 1 / (spectra + penalty))
             errors[block] /= 1 - np.minimum(leverage, _MOST_LEVERAGE)
     return basis @ weights, errors, penalty / unit
+
+
+def _left_out_losses(
+    rotated: Floats, errors: Floats, known: Bools, moves: list[Floats], spectra: Floats, penalties: Floats
+) -> Floats:
+    """Penalties × attributes: the squared leave-one-out error, once the weights have made each penalty's move."""
+    losses = np.zeros((len(penalties), errors.shape[1]))
+    # Attributes that equally many rows know have the same leverages.
+    _, first, alike = np.unique(spectra[-1], return_index=True, return_inverse=True)
+    for start in range(0, len(rotated), _BLOCK):
+        block = slice(start, start + _BLOCK)
+        squares = rotated[block] ** 2
+        for loss, move, penalty in zip(losses, moves, penalties.tolist(), strict=True):
+            left = (errors[block] - product(rotated[block], move)) * known[block]
+            left /= np.maximum(1 - squares @ (1 / (spectra[:, first] + penalty)), 1e-3)[:, alike]
+            loss += np.einsum("ij,ij->j", left, left)
+    return losses
 
 
 def _choose_penalty(

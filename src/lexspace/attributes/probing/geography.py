@@ -6,7 +6,8 @@ from collections.abc import Mapping
 import numpy as np
 import polars as pl
 
-from lexspace.arrays import Floats, unit_rows
+from lexspace.arrays import Floats, Ints, unit_rows
+from lexspace.attributes.answers import Geolocation
 from lexspace.attributes.models.sphere import kilometres
 from lexspace.inputs.entities.matrix import Entities
 
@@ -46,6 +47,7 @@ class Distances:
 
     def __init__(self, true: Floats, predicted: Mapping[str, Floats], vectors: Floats) -> None:
         self.placed = np.flatnonzero(~np.isnan(true).any(axis=1))
+        self.places = predicted["default"]
         self.errors = {model: kilometres(true, each)[self.placed] for model, each in predicted.items()}
         some = self.placed[:: 1 + len(self.placed) // _MOST_PLACES]
         one, other = np.triu_indices(len(some), 1)
@@ -88,3 +90,22 @@ def _percentiles(values: Floats) -> Floats:
 
 def _pearson(one: Floats, other: Floats) -> float | None:
     return float(np.corrcoef(one, other)[0, 1]) if len(one) > 2 and np.ptp(one) and np.ptp(other) else None
+
+
+def geolocate(entities: Entities, test: Ints, position: tuple[int, int], distances: list[Distances]) -> Geolocation:
+    schema = {"model": pl.String, "pearson": pl.Float64, "spearman": pl.Float64, "error_km": pl.Float64}
+    correlations = pl.DataFrame([row for each in distances for row in each.correlations()], schema, orient="row")
+    placed = distances[0].placed
+    true, predicted = entities.values[test[placed]][:, position], distances[0].places[placed]
+    positions = {
+        "entity": pl.Series(entities.names).gather(test[placed]),
+        "latitude": true[:, 0],
+        "longitude": true[:, 1],
+        "predicted_latitude": predicted[:, 0],
+        "predicted_longitude": predicted[:, 1],
+        "error_km": distances[0].errors["default"],
+    }
+    regions = find_regions(entities)
+    bias = distances[0].bias([regions[row] if regions else None for row in test])
+    worst_first = pl.DataFrame(positions).sort("error_km", descending=True, maintain_order=True)
+    return Geolocation(correlations.group_by("model", maintain_order=True).mean(), worst_first, bias)

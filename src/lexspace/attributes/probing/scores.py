@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeVar, cast
 
 import numpy as np
 
@@ -10,7 +11,8 @@ from lexspace.attributes.models.gaps import known_mean, known_median
 
 MEASURES = ("nrs", "r2", "accuracy", "precision", "recall", "f1")
 _RESAMPLES = 200
-_RESAMPLED_ROWS = 1000
+_RESAMPLED_UNITS = 1000
+Key = TypeVar("Key")
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +25,9 @@ class Scores:
     """Test entities × numeric attributes."""
     correct: Floats
     """Test entities × binary attributes."""
+    true: Floats
+    """Test entities × numeric attributes, as is `guess`."""
+    guess: Floats
 
 
 class Scorer:
@@ -42,8 +47,8 @@ class Scorer:
         for column, ordered in enumerate(self.sorted_values):
             errors[:, column] = rank_errors(ordered, true[:, column], guess[:, column])
         measures["nrs"][~binary] = known_median(errors)
-        variance = known_mean((true - known_mean(true)) ** 2)
-        measures["r2"][~binary] = 1 - _ratio(known_mean((true - guess) ** 2), variance)
+        measures["r2"][~binary] = explained(true, guess)
+        numbers = true, guess
 
         true, said = truth[:, binary], predicted[:, binary] > thresholds
         known = ~np.isnan(true)
@@ -55,7 +60,14 @@ class Scorer:
         measures["precision"][binary] = np.where(cases > 0, hits / np.maximum(claims, 1), np.nan)
         measures["recall"][binary] = _ratio(hits, cases)
         measures["f1"][binary] = np.where(cases > 0, _ratio(2 * hits, cases + claims), np.nan)
-        return Scores(measures, errors, correct)
+        return Scores(measures, errors, correct, *numbers)
+
+
+def explained(true: Floats, predicted: Floats) -> Floats:
+    """R² of each column, over its known cells. NaN where they do not vary."""
+    variance = known_mean((true - known_mean(true)) ** 2)
+    varies = np.fmax.reduce(true) > np.fmin.reduce(true)
+    return 1 - _ratio(known_mean((true - predicted) ** 2), variance * varies)
 
 
 def rank_errors(ordered: Floats, true: Floats, predicted: Floats) -> Floats:
@@ -69,39 +81,65 @@ def rank_errors(ordered: Floats, true: Floats, predicted: Floats) -> Floats:
     return np.where(np.isnan(true), np.nan, np.maximum(below_high - up_to_low, 0) / max(len(ordered), 1))
 
 
-def average(values: Floats | Sequence[float], measure: str = "") -> float | None:
+def average(values: Floats | Sequence[float | None], measure: str = "") -> float | None:
     """The mean of what is defined. R² takes the median, as one outlier can send an attribute's to minus thousands."""
-    defined = np.asarray(values, float)[~np.isnan(values)]
+    values = np.asarray(values, float)
+    defined = values[~np.isnan(values)]
     return float(np.median(defined) if measure == "r2" else defined.mean()) if len(defined) else None
 
 
+def mean_over_splits(outcomes: Sequence[Scores], measure: str) -> float | None:
+    return average([average(scores.measures[measure], measure) for scores in outcomes])
+
+
 def compare(
-    outcomes: Mapping[str, Scores], pairs: Sequence[tuple[str, str]], seed: int
-) -> Iterator[tuple[str, str, str, float, float]]:
-    """Model, other, measure, difference and two-sided p, from the standard error over resampled test entities."""
+    outcomes: Mapping[Key, Scores], pairs: Sequence[tuple[Key, Key]], measures: Sequence[str], unit: Ints, seed: int
+) -> Iterator[tuple[Key, Key, str, float, float]]:
+    """One, other, measure, difference and two-sided p, from the standard error over resampled test entities.
+
+    Entities of one `unit` are drawn together.
+    """
     from scipy.special import ndtr
 
-    random = np.random.default_rng(seed)
-    size = len(outcomes[pairs[0][0]].correct)
-    drawn = min(size, _RESAMPLED_ROWS)
-    resamples = random.integers(size, size=(_RESAMPLES, drawn))
-    for measure in ("nrs", "accuracy"):
-        overall = {model: average(outcome.measures[measure]) for model, outcome in outcomes.items()}
-        resampled = {
-            model: np.array([_resampled(outcome, measure, rows) for rows in resamples], float)
-            for model, outcome in outcomes.items()
-        }
-        for model, other in pairs:
-            if (ours := overall[model]) is not None and (theirs := overall[other]) is not None:
-                error = np.nanstd(resampled[model] - resampled[other]) * np.sqrt(drawn / size)
-                yield model, other, measure, ours - theirs, float(2 * ndtr(-abs(ours - theirs) / max(error, 1e-12)))
+    if not pairs:
+        return
+    resamples, share_drawn = _resamples(unit, seed)
+    for measure in measures:
+        overall = {key: average(outcome.measures[measure], measure) for key, outcome in outcomes.items()}
+        if None in overall.values():
+            continue
+        resampled = {key: _resampled(outcome, measure, resamples) for key, outcome in outcomes.items()}
+        for one, other in pairs:
+            difference = cast(float, overall[one]) - cast(float, overall[other])
+            error = np.nanstd(resampled[one] - resampled[other]) * np.sqrt(share_drawn)
+            yield one, other, measure, difference, float(2 * ndtr(-abs(difference) / max(error, 1e-12)))
 
 
-def _resampled(outcome: Scores, measure: str, rows: Ints) -> float | None:
+def _resamples(unit: Ints, seed: int) -> tuple[Floats, float]:
+    """Resamples × entities: how often each is drawn. Also the share of the units that a resample draws."""
+    unit = np.unique(unit, return_inverse=True)[1]
+    size = unit.max() + 1
+    drawn = min(size, _RESAMPLED_UNITS)
+    times = np.random.default_rng(seed).multinomial(drawn, np.full(size, 1 / size), _RESAMPLES)
+    return times[:, unit].astype(float), drawn / size
+
+
+def _resampled(outcome: Scores, measure: str, times: Floats) -> Floats:
     if measure == "nrs":
-        return average(known_median(outcome.rank_errors[rows]))
-    correct = outcome.correct[rows]
-    return average(_ratio(np.nansum(correct, axis=0), (~np.isnan(correct)).sum(axis=0)))
+        drawn = (outcome.rank_errors.repeat(own.astype(int), axis=0) for own in times)
+        by_attribute = np.array([known_median(errors) for errors in drawn])
+    elif measure == "r2":
+        true = outcome.true - known_mean(outcome.true)
+        variance = _means(true**2, times) - _means(true, times) ** 2
+        by_attribute = 1 - _ratio(_means((outcome.true - outcome.guess) ** 2, times), variance)
+    else:
+        by_attribute = _means(outcome.correct, times)
+    return np.array([average(own, measure) for own in by_attribute], float)
+
+
+def _means(values: Floats, times: Floats) -> Floats:
+    """For each resample, the mean of each column's known cells."""
+    return _ratio(times @ np.nan_to_num(values), times @ ~np.isnan(values))
 
 
 def _ratio(above: Floats, below: Floats) -> Floats:

@@ -9,6 +9,7 @@ import numpy as np
 from lexspace.arrays import Ints
 from lexspace.errors import LexspaceError, examples
 
+_SHARES = (0.6, 0.2, 0.2)
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _PARTS = {"train": 0, "training": 0, "validation": 1, "valid": 1, "val": 1, "dev": 1, "test": 2, "testing": 2}
 
@@ -55,8 +56,19 @@ def deal(unit: Ints, shares: Sequence[float], seed: int) -> Ints:
 
 
 def random_split(unit: Ints, seed: int) -> Split:
-    parts = deal(unit, [0.6, 0.2, 0.2], seed)
-    return Split(*(np.flatnonzero(parts == part) for part in range(3)))
+    return _split_of(deal(unit, _SHARES, seed))
+
+
+def shared_split(table_unit: Ints, rows: Ints, unit: Ints, seed: int) -> Split:
+    """The whole table is dealt, so that an entity has the same part whichever others lack a vector.
+
+    `unit` belongs to `rows`, and also ties those that share a vector. They all go where the first of them does.
+    """
+    _, first, member_of = np.unique(unit, return_index=True, return_inverse=True)
+    parts = deal(table_unit, _SHARES, seed)[rows][first][member_of]
+    if (np.bincount(parts, minlength=3) < np.multiply(_SHARES, len(rows) / 2)).any():  # too lopsided to use
+        return random_split(unit, seed)
+    return _split_of(parts)
 
 
 def given_split(labels: Sequence[Sequence[str]], unit: Ints, column: str, seed: int) -> Split:
@@ -72,7 +84,7 @@ def given_split(labels: Sequence[Sequence[str]], unit: Ints, column: str, seed: 
         raise LexspaceError(f"{column!r} must give at least 5 training entities and a test entity that have vectors.")
     if not (parts == 1).any():
         parts[parts == 0] = deal(unit[parts == 0], [0.75, 0.25], seed)
-    return Split(*(np.flatnonzero(parts == part) for part in range(3)))
+    return _split_of(parts)
 
 
 def _meaning_of_truth(column: str) -> tuple[str, str]:
@@ -82,3 +94,7 @@ def _meaning_of_truth(column: str) -> tuple[str, str]:
     if is_test == is_train or words & {"not", "non", "no"}:
         raise LexspaceError(f"{column!r} is true or false, but of what? Name it is_test or is_train.")
     return ("test", "train") if is_test else ("train", "test")
+
+
+def _split_of(parts: Ints) -> Split:
+    return Split(*(np.flatnonzero(parts == part) for part in range(3)))

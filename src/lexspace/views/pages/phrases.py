@@ -47,6 +47,10 @@ def counted(number: float, noun: str, plural: str = "") -> str:
     return f"{amount(number)} {noun if number == 1 else plural or noun + 's'}"
 
 
+def some_of(shown: int, size: int, noun: str, plural: str = "") -> str:
+    return counted(size, noun, plural) if shown == size else f"{shown:,} of the {counted(size, noun, plural)}"
+
+
 def part_of_speech(pos: str | None) -> str:
     return _PARTS_OF_SPEECH.get(pos or "", pos or "")
 

@@ -8,7 +8,8 @@ import polars as pl
 
 from lexspace.views.blocks import Block, Column, Figure, Page, Span, TableBlock, Text
 from lexspace.views.figures.charts import Point, Range, ranges, scatter
-from lexspace.views.figures.places import MOST_ARROWS, displacements
+from lexspace.views.figures.places import MOST_ARROWS, NAMED_ERRORS, displacements, position
+from lexspace.views.pages import layers
 from lexspace.views.pages import phrases as say
 from lexspace.views.pages.entities import column_kinds, evidence
 
@@ -30,15 +31,16 @@ _GROUPS_DRAWN, _ATTRIBUTES_DRAWN = 30, 8
 
 def probe(result: "Probe") -> Page:
     supported = f"{result.attributes['supported'].sum():,} of {say.counted(result.attributes.height, 'attribute')}"
-    blocks: list[Block] = [*say.lookup_notes(result.missing, result.approximate), _models(result)]
+    blocks: list[Block] = [*layers.blocks(result)]
     ranked = _ranked(result.attributes)
-    blocks += [_attributes(ranked), *_groups(result.groups), *_scatters(result, ranked)]
+    blocks += [_attributes(ranked), _models(result), *_groups(result.groups), *_scatters(result, ranked)]
     blocks += evidence(result, ranked["name"])
     if result.geolocation:
         blocks += geolocation(result.geolocation).blocks
     blocks += [_comparisons(result), _predictions(result.predictions, ranked), column_kinds(result.columns)]
+    blocks += say.lookup_notes(result.missing, result.approximate)
     sizes = say.counted(result.entities, "entity", "entities"), say.counted(result.splits, "split")
-    return Page("What the vectors know", say.summary(f"{supported} supported", *sizes), blocks)
+    return Page("What the vectors know", say.summary(f"{supported} supported", layers.best(result), *sizes), blocks)
 
 
 def geolocation(result: "Geolocation") -> Page:
@@ -48,9 +50,17 @@ def geolocation(result: "Geolocation") -> Page:
     )
     columns = [Column("model"), *say.numbers("Pearson", "Spearman", "median error, km")]
     blocks: list[Block] = [TableBlock("Predicted against true distances", columns, correlations)]
-    if positions := result.positions.drop_nulls().drop_nans().head(MOST_ARROWS).to_dicts():
-        caption = f"An arrow runs from each true position to the predicted one, for {len(positions):,} test entities."
-        blocks.append(Figure("Where the vectors put them", partial(displacements, positions), caption))
+    worst_first = result.positions.drop_nulls().drop_nans()
+    if worst_first.height:
+        # The largest errors are always drawn, and the rest at even steps.
+        rest = worst_first[NAMED_ERRORS:].gather_every(1 + worst_first.height // MOST_ARROWS)
+        positions = pl.concat([worst_first.head(NAMED_ERRORS), rest]).to_dicts()
+        drawn = say.some_of(len(positions), worst_first.height, "test entity", "test entities")
+        caption = f"An arrow runs from each true position to the predicted one, for {drawn}. The worst are in red."
+        blocks += [
+            Figure("Where the vectors put them", partial(displacements, positions), caption),
+            _errors(worst_first),
+        ]
     if result.bias.height:
         bias = (
             [
@@ -65,6 +75,15 @@ def geolocation(result: "Geolocation") -> Page:
         caption = "The percentile of the distance, less the true one. Below zero is too near."
         blocks.append(TableBlock("Bias between regions", columns, bias, result.bias.height, 5, caption))
     return Page("Geolocation", "", blocks)
+
+
+def _errors(positions: pl.DataFrame) -> TableBlock:
+    rows = (
+        [entity, position(*degrees[:2]), position(*degrees[2:]), say.fixed(error, 0)]
+        for entity, *degrees, error in positions.iter_rows()
+    )
+    columns = [Column("entity"), Column("is at"), Column("put at"), *say.numbers("km off")]
+    return TableBlock("The largest errors on the map", columns, rows, positions.height, NAMED_ERRORS)
 
 
 def _models(result: "Probe") -> TableBlock:
@@ -93,7 +112,7 @@ def _attributes(table: pl.DataFrame) -> TableBlock:
         measure = "nrs" if row["kind"] == "numeric" else "accuracy"
         return [
             row["name"],
-            Span("yes", "good") if row["supported"] else Span("no", "quiet"),
+            Span("yes", "good") if row["supported"] else Span("unclear" if row["contradicted"] else "no", "quiet"),
             Span(say.percent(row["gain"]), bar=row["gain"]),
             say.amount(row["known"]),
             say.p_value(row["p_value"]),
@@ -106,6 +125,8 @@ def _attributes(table: pl.DataFrame) -> TableBlock:
     columns += say.numbers("known", "p", page_only=True)
     columns += [Column("measure"), *say.numbers("default", "baseline")]
     caption = "Gain is the share of the baseline's error that the vectors remove. The best of each group comes first."
+    if table["contradicted"].any():
+        caption += " Unclear: it passes the test, but on the test entities the baseline scores better."
     return TableBlock("Attributes", columns, map(cells, table.iter_rows(named=True)), table.height, 2 * _BRIEF, caption)
 
 

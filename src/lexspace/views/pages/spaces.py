@@ -13,14 +13,19 @@ if TYPE_CHECKING:
     from lexspace.lexicon.ratings import Evaluation
     from lexspace.space.answers import Info
 
-_KINDS = {"counts": "counts over named contexts", "vectors": "dense vectors", "matrix": "a matrix of final weights"}
+_KINDS = {
+    "counts": "counts over named contexts",
+    "vectors": "dense vectors",
+    "matrix": "a matrix of final weights",
+    "encoder": "a model that gives any name a vector",
+}
 _DETAILS = {"contexts": "built with", "lexspace": "lexspace version"}
 _RELATIONS_NAMED = 12
 _PAIR = ("word1", "word2", "rating", "similarity")
 
 
 def info(result: "Info", relations: bool = True) -> Page:
-    dimensions = "dimensions" if result.kind == "vectors" else "contexts"
+    dimensions = "dimensions" if result.kind in ("vectors", "encoder") else "contexts"
     facts = {"tokens": result.tokens, "sentences": result.sentences, "words": result.words, dimensions: result.contexts}
     facts |= {_DETAILS.get(name, name.replace("_", " ")): value for name, value in (result.details or {}).items()}
     blocks: list[Block] = [Facts([(name, _detail(value)) for name, value in facts.items() if value is not None])]
