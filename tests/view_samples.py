@@ -72,3 +72,16 @@ def make_samples(base):
     files = {"corpus": "a.conllu", "space": "a.space", "other": "b.space", "words": "words.tsv", "pairs": "pairs.csv"}
     files |= {"vectors": "places.txt", "table": "places.csv"}
     return SimpleNamespace(**{name: folder / file for name, file in files.items()})
+
+
+def cut_figures(page):
+    """The cells that stick out of their table's frame or out of the window, and the numbers that are clipped."""
+    return page.evaluate("""() => [...document.querySelectorAll("td, th")].filter((cell) => {
+        const box = cell.getBoundingClientRect(), frame = cell.closest(".sheet").getBoundingClientRect();
+        const edge = Math.min(frame.right, document.documentElement.clientWidth);
+        return box.width > 0 && (box.right > edge + 1 || (cell.matches(".number") && cell.scrollWidth > box.width + 1));
+    }).map((cell) => cell.textContent)""")
+
+
+def scrolls_sideways(page):
+    return page.evaluate("document.documentElement.scrollWidth > document.documentElement.clientWidth")

@@ -9,6 +9,7 @@ from functools import wraps
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
+from lexspace.calls import write_call
 from lexspace.errors import LexspaceError
 from lexspace.progress import log
 
@@ -80,7 +81,7 @@ def collecting() -> Iterator[list[str]]:
 
 
 def with_notes(function: Callable[Parameters, Answer]) -> Callable[Parameters, Answer]:
-    """Give a call's result the notes that were made during it, and the files that were read."""
+    """Give a call's result the notes that were made during it, the files that were read, and the call itself."""
 
     @wraps(function)
     def noting(*arguments: Parameters.args, **keywords: Parameters.kwargs) -> Answer:
@@ -91,6 +92,7 @@ def with_notes(function: Callable[Parameters, Answer]) -> Callable[Parameters, A
                 result: Any = function(*arguments, **keywords)
         finally:
             _files_read.reset(token)
-        return cast(Answer, replace(result, notes=notes, inputs=sorted(files)))
+        call = write_call(function.__qualname__, arguments, keywords)
+        return cast(Answer, replace(result, notes=notes, inputs=sorted(files), call=call))
 
     return noting

@@ -36,6 +36,8 @@ class Result:
     """What was skipped, how a file was read, and any method that changed with the size of the input."""
     inputs: list[Path] = field(default_factory=list, kw_only=True, repr=False)
     """The files that it was made from, which `save` will not replace."""
+    call: str = field(default="", kw_only=True, repr=False)
+    """The Python call or the command that made it, which its report names."""
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the result to a file, whose extension chooses what is written.
@@ -74,7 +76,8 @@ class Result:
 
     def json_fields(self) -> dict[str, Any]:
         """The fields, in the shape that JSON gives them."""
-        values = {own.name: getattr(self, own.name) for own in fields(self) if own.name not in ("notes", "inputs")}
+        common = {own.name for own in fields(Result)}
+        values = {own.name: getattr(self, own.name) for own in fields(self) if own.name not in common}
         return values | {"notes": self.notes}
 
     def _repr_html_(self) -> str:

@@ -31,7 +31,7 @@ def test_each_layer_scores_as_ridge_regression_does_and_its_control_near_zero():
     peer = RidgeCV(np.logspace(-1, 5, 13))
     expected = [peer.fit(own[~IS_TEST], FACTS[~IS_TEST]).score(own[IS_TEST], FACTS[IS_TEST]) for own in LAYERS]
     assert result.spaces["r2"].to_list() == pytest.approx(expected, abs=0.04)  # each attribute has its own penalty
-    assert result.spaces["control_r2"].abs().max() < 0.07
+    assert result.spaces["control_r2"].to_list() == pytest.approx([result.models["baseline"]["r2"]] * 4, abs=0.07)
     assert result.spaces.filter("best")["layer"].to_list() == [2]
     assert result.models["ridge"]["r2"] == pytest.approx(result.spaces["r2"][2])
     assert result.space_comparisons.filter(measure="r2")["p_value"].max() < 0.001
@@ -53,7 +53,7 @@ def test_an_outlier_that_one_dimension_marks_does_not_mislead_a_large_probe():
 
 
 def test_a_long_tail_is_probed_as_its_logarithm():
-    result = lexspace.probe(LAYERS, TABLE.with_columns((3 * pl.col("wealth")).exp()))
+    result = lexspace.probe(LAYERS, TABLE.with_columns((pl.col("wealth") * 3).exp()))
     assert result.spaces["r2"].to_list() == pytest.approx(lexspace.probe(LAYERS, TABLE).spaces["r2"].to_list())
     assert any("logarithms of 1 long-tailed attribute: 'wealth'" in note for note in result.notes)
 
@@ -96,9 +96,17 @@ def test_a_mistake_is_named(given, options, message):
 
 def test_a_layer_with_holes_is_judged_on_the_same_entities():
     layers = LAYERS.copy()
-    layers[0], layers[1, :9] = 0, np.inf
+    layers[1, :9, 3] = np.inf
     result = lexspace.probe(layers, TABLE)
-    assert result.entities == SIZE and result.spaces["r2"].is_finite().all()
+    assert result.missing == NAMES[:9] and "Layer 1 " in " ".join(result.notes)
+    assert result.spaces["r2"].equals(lexspace.probe(Space.from_arrays(NAMES[9:], LAYERS[:, 9:]), TABLE).spaces["r2"])
+
+
+def test_a_given_split_that_parts_groups_or_twins_says_so():
+    grouped = SPLIT.with_columns(county=pl.int_range(SIZE) // 10)
+    notes = lexspace.probe(LAYERS[2], grouped, split_column="is_test", group_by="county").notes
+    assert any("75 test entities" in note for note in notes)
+    assert not lexspace.probe(LAYERS[2], SPLIT, split_column="is_test").notes
 
 
 def test_spaces_share_their_entities_and_splits_together_or_apart():
@@ -151,3 +159,8 @@ def test_the_estimator_scores_the_known_targets():
     true, predicted = holed[IS_TEST], model.predict(LAYERS[2, IS_TEST])
     expected = 1 - np.nanmean((true - predicted) ** 2, axis=0) / np.nanvar(true, axis=0)
     assert model.score(LAYERS[2, IS_TEST], true) == pytest.approx(expected.mean())
+
+
+def test_the_estimator_makes_up_nothing_for_a_target_that_it_never_saw():
+    model = lexspace.AttributeRegressor().fit(LAYERS[2], np.column_stack([FACTS[:, 0], np.full(SIZE, np.nan)]))
+    assert np.isnan(model.predict(LAYERS[2])).mean(axis=0).tolist() == [0, 1]

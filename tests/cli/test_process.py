@@ -69,12 +69,12 @@ def test_no_output_overwrites_an_input(run, samples, command):
 
 
 def test_running_out_of_memory_gets_a_message(run, monkeypatch):
-    monkeypatch.setattr("lexspace.formats.loading.load", lambda name: bytes(sys.maxsize // 2))
+    monkeypatch.setattr("lexspace.formats.loading.load", lambda name, **options: bytes(sys.maxsize // 2))
     assert "not enough memory" in run("info", "any.space", status=2).err
 
 
 def test_another_broken_pipe_is_an_error(run, monkeypatch):
-    def load(name):
+    def load(name, **options):
         raise BrokenPipeError(errno.EPIPE, "Broken pipe")
 
     monkeypatch.setattr("lexspace.formats.loading.load", load)

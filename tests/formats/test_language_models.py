@@ -157,3 +157,14 @@ def test_a_text_that_is_cut_is_named_also_from_the_cache(works):
     table = works.with_columns(pl.col("title").replace("The Map of Oslo", "Oslo " * 300))
     for _ in range(2):
         assert any("256 tokens at most" in note for note in lexspace.probe(f"hf:{MODEL}", table, entity="title").notes)
+
+
+def test_a_column_that_a_causal_model_cannot_see_is_still_probed(works):
+    result = lexspace.probe(f"hf:{CAUSAL}", works, template="{} by {Creator}")
+    assert result.attributes.height > 1 and any("cannot see 'Creator'" in note for note in result.notes)
+
+
+def test_a_causal_model_has_telling_neighbours(monkeypatch):
+    monkeypatch.setattr(tokens, "MOST_WORDS", 1500)
+    neighbours = dict(load(f"hf:{CAUSAL}", template="I saw {}").most_similar("father", 5))
+    assert "mother" in neighbours and max(neighbours.values()) < 0.95

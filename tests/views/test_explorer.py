@@ -5,7 +5,7 @@ from http.client import HTTPConnection
 from urllib.parse import urlencode, urlsplit
 
 import pytest
-from view_samples import CLASSES, SCRIPT
+from view_samples import CLASSES, SCRIPT, cut_figures, scrolls_sideways
 
 import lexspace
 from lexspace.views.explorer import explore
@@ -34,7 +34,7 @@ def test_the_keyboard_leads_from_a_word_to_its_sketch_and_sentences(explorer, pa
     page.on("request", lambda request: requests.append(request.url))
     page.goto(explorer.url + "cluster")
     page.keyboard.type("/vio")
-    page.wait_for_selector("#suggestions option:text-is('violin')", state="attached")
+    page.wait_for_selector("#suggestions li:text-is('violin')")
     page.keyboard.type("lin\n")
     page.get_by_role("heading", name="verbs with violin as object").wait_for()
     page.get_by_role("link", name="tune", exact=True).press("Enter")
@@ -98,7 +98,7 @@ def test_a_script_shows_as_text_and_fits_a_phone(explorer, page, view):
     page.goto(f"{explorer.url}{view}?{urlencode({'word': SCRIPT, 'other': 'cat'})}")
     assert SCRIPT in page.locator("h1").inner_text()
     assert page.locator("body script").count() == 0
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert not scrolls_sideways(page)
 
 
 @pytest.mark.parametrize(
@@ -209,3 +209,59 @@ def test_senses_lead_to_their_own_sketch_and_lines(topical_space, page):
         page.get_by_label("Order").select_option("left")
         page.get_by_role("button", name="Sort").click()
         page.wait_for_url("**sense=2*sort=left")
+
+
+@pytest.fixture(scope="module")
+def starter():
+    with explore("starter", 0, open_browser=False) as running:
+        yield running
+
+
+@pytest.mark.parametrize("view", ["contrast?word=government&other=administration", "sketch?word=have", "words"])
+def test_no_figure_is_cut_at_any_width(starter, page, view):
+    page.goto(starter.url + view)
+    for width in (1600, 1280, 1024, 820, 600, 390, 320):
+        page.set_viewport_size({"width": width, "height": 700})
+        assert (width, cut_figures(page), scrolls_sideways(page)) == (width, [], False)
+
+
+def test_a_contrast_keeps_the_part_of_speech_and_both_words(starter, page):
+    page.goto(starter.url + "sketch?word=end")
+    page.get_by_role("link", name="Contrast").click()
+    page.get_by_label("Contrast with").fill("finish")
+    page.get_by_label("Contrast with").press("Enter")
+    page.get_by_role("heading", name="end and finish").wait_for()
+    assert page.locator(".title p").inner_text().startswith("noun")
+    page.get_by_role("link", name="end/VERB").click()
+    page.locator(".title p", has_text="verb").wait_for()
+    assert page.locator("h1").inner_text() == "end and finish"
+
+
+def test_a_correction_is_suggested_and_chosen_by_key_or_click(starter, page):
+    for choose in (lambda own: own.click(), lambda own: [page.keyboard.press(key) for key in ("ArrowDown", "Enter")]):
+        page.goto(starter.url)
+        page.get_by_label("Word", exact=True).press_sequentially("recieve")
+        page.wait_for_function("() => document.querySelector('#suggestions li')?.textContent === 'receive'")
+        choose(page.get_by_role("option", name="receive", exact=True))
+        page.get_by_role("heading", name="objects of receive").wait_for()
+
+
+@pytest.mark.parametrize("typed", ["qqq*", "ripe violin", '[lemma="Cat"] [] "x"', "qqqq", "[lemma=cat]"])
+def test_a_search_without_a_hit_stays_in_the_box_and_gets_advice(explorer, page, typed):
+    page.goto(explorer.url)
+    page.get_by_label("Word", exact=True).fill(typed)
+    page.keyboard.press("Enter")
+    page.get_by_text(re.compile("To find more|Try its base form|at character")).wait_for()
+    assert page.get_by_label("Word", exact=True).input_value() == typed
+
+
+def test_a_collocate_needs_no_relation(explorer, samples):
+    total = lexspace.lines(samples.space, "violin", collocate="tune").total
+    assert f"of {total}" in get(explorer, "/lines?word=violin&collocate=tune").text
+
+
+def test_a_cut_list_leads_to_more(starter, page):
+    page.goto(starter.url + "similar?word=violin")
+    page.get_by_role("link", name="Show more").click()
+    page.get_by_text("These are the first 100 neighbours").wait_for()
+    assert page.locator("section").first.locator("tbody").count() == 100

@@ -52,15 +52,11 @@ class Matched:
         return [first.setdefault(self.found.matches[place].entries, place) for place in self.places]
 
     def only(self, rows: Ints) -> "Matched":
-        """For exactly these entities. One that has no vector here, as in a layer that overflowed, gets zeros."""
-        if np.array_equal(rows, self.rows):
+        """For some of its entities."""
+        if len(rows) == len(self.rows):
             return self
-        has_vector, is_wanted = np.isin(rows, self.rows), np.isin(self.rows, rows)
-        vectors = np.zeros((len(rows), self.vectors.shape[1]), self.vectors.dtype)
-        vectors[has_vector] = self.vectors[is_wanted]
-        places = np.zeros(len(rows), int)
-        places[has_vector] = self.places[is_wanted]
-        return replace(self, rows=rows, vectors=vectors, places=places)
+        is_wanted = np.isin(self.rows, rows)
+        return replace(self, rows=rows, vectors=self.vectors[is_wanted], places=self.places[is_wanted])
 
 
 class Matcher:

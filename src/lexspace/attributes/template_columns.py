@@ -13,7 +13,12 @@ def template_cells(space: ModelSpace, layout: TableLayout) -> dict[str, list[str
     """Each entity's text for each field of the template, but for those that stand for its name."""
     cells = {}
     for field, column in _columns(space, layout).items():
-        cells[field] = [", ".join(labels).strip() for labels in labels_of(layout, column)]
+        values = labels_of(layout, column)
+        cells[field] = [", ".join(own).strip() for own in values]
+        if several := [text for text, own in zip(cells[field], values, strict=True) if len(own) > 1]:
+            warn(
+                f"{column!r} has several values for one entity, and the template gets them all: {examples(several, 1)}."
+            )
         if empty := cells[field].count(""):
             warn(
                 f"{column!r} is empty for {counted(empty, 'entity', 'entities')}, and so is its place in the template."
@@ -26,7 +31,11 @@ def given_away(space: Space | None, layout: TableLayout) -> list[str]:
     if not isinstance(space, ModelSpace):
         return []
     attributes = {source.name for source in layout.sources}
-    told = [column for column in _columns(space, layout).values() if column in attributes]
+    columns = _columns(space, layout)
+    unseen = space.unseen_fields([field for field in space.template.fields if field not in columns])
+    if unseen:
+        warn(f"A causal model cannot see {examples(unseen)}, which comes after the name. Put it before the name.")
+    told = [column for field, column in columns.items() if column in attributes and field not in unseen]
     if told:
         note(f"The template tells the model {examples(told)}, which is therefore not predicted.")
     return told

@@ -46,6 +46,8 @@ def probe(
     report: Report = None,
 ) -> None:
     """Measure which attributes of a table the vectors encode, and in which space or layer."""
+    if layers and table.name.isdecimal() and not table.exists():
+        raise LexspaceError("write the layers with commas and without spaces, as in --layers 0,2,4.")
     output = Output(as_json, csv, report, [*spaces, table, aliases, contexts])
     result = lexspace.probe(
         spaces,

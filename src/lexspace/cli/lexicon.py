@@ -6,7 +6,22 @@ from typing import Annotated
 from typer import Argument, Option
 
 import lexspace
-from lexspace.cli.options import Contexts, Csv, Json, Query, Recipe, Report, Sense, SenseCount, Space, Weight, Where
+from lexspace.cli.options import (
+    Contexts,
+    Csv,
+    Json,
+    Layer,
+    Pooling,
+    Query,
+    Recipe,
+    Report,
+    Sense,
+    SenseCount,
+    Space,
+    Template,
+    Weight,
+    Where,
+)
 from lexspace.cli.output import Output
 
 
@@ -19,6 +34,9 @@ def similar(
         list[str] | None, Option(metavar="WORD", help="A word to take away, for an analogy. Repeatable.")
     ] = None,
     top: Annotated[int, Option("--top", "-n", metavar="N", help="How many neighbours.")] = 10,
+    layer: Layer = None,
+    template: Template = None,
+    pooling: Pooling = None,
     recipe: Recipe = None,
     contexts: Contexts = None,
     weight: Weight = None,
@@ -30,7 +48,7 @@ def similar(
     output = Output(as_json, csv, report, [space, contexts])
     if {"+", "-"} & set(words):  # a sum without quotes
         words = [" ".join(words)]
-    opened = lexspace.load(space)
+    opened = lexspace.load(space, layer=layer, template=template, pooling=pooling)
     output.show(opened.most_similar(words, top, negative=minus, recipe=recipe, contexts=contexts, weight=weight))
 
 

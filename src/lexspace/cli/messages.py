@@ -5,11 +5,14 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from lexspace.progress import log
 from lexspace.views.safety import printable
 
 _warnings: set[str] = set()
+command_line: ContextVar[str] = ContextVar("command_line", default="")
+"""As it was typed, for a report to name."""
 
 
 class _Printer(logging.Handler):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import typer
 
-from lexspace.cli.messages import not_yet_seen
+from lexspace.cli.messages import command_line, not_yet_seen
 from lexspace.errors import LexspaceError
 from lexspace.outputs.files import check_output_file
 from lexspace.progress import log
@@ -54,7 +54,7 @@ class Output:
         if self.report:
             from lexspace.views.html import save_report
 
-            save_report(result, self.report)
+            save_report(replace(result, call=command_line.get()), self.report)
             log.info("Wrote %s", self.report)
         unicode = (getattr(sys.stdout, "encoding", None) or "utf-8").lower().startswith("utf")
         if self.as_json:

@@ -5,12 +5,13 @@ import errno
 import gc
 import io
 import os
+import shlex
 import sys
 
 import typer
 
 from lexspace.cli.app import app
-from lexspace.cli.messages import printing_messages
+from lexspace.cli.messages import command_line, printing_messages
 from lexspace.errors import LexspaceError
 from lexspace.views.safety import printable
 
@@ -25,6 +26,7 @@ def main(argv: list[str] | None = None) -> int:
         atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    command_line.set(shlex.join(["lexspace", *argv]))
     command = typer.main.get_command(app)
     try:
         with printing_messages(), command.make_context("lexspace", list(argv or ["--help"])) as context:

@@ -9,6 +9,7 @@ import polars as pl
 
 from lexspace.arrays import Bools
 from lexspace.blas import reproducible
+from lexspace.clustering.context_groups import describe_groups
 from lexspace.clustering.trials import PATH_VALUES, Experiments, Outcome, Variant
 from lexspace.errors import LexspaceError, check_at_least, check_seed, examples
 from lexspace.formats.loading import load
@@ -39,11 +40,14 @@ class Ablation(Result):
         deviation), dimensions, coverage, and difference, low, high and significant: the purity less that of
         `reference`, with its 95% paired bootstrap interval. Held-out rows are set against the held-out row of all
         contexts.
+    contexts
+        context (as `rows` names it), meaning, and example: a word of the list with its strongest such context.
     """
 
     main_table = "rows"
 
     rows: pl.DataFrame
+    contexts: pl.DataFrame
     reference: str
     words: int
     classes: int
@@ -128,6 +132,7 @@ def ablate(
 
     return Ablation(
         rows=table.frame(),
+        contexts=describe_groups(counted, names, trials.groups, trials.chosen),
         reference=f"{table.base_name}, {base.weight}",
         words=len(names),
         classes=len(set(classes)),

@@ -55,8 +55,8 @@ class Experiments:
         self.counts, rows = space.counts_of([match.entries[0] for match in matches if match])
         self._words = np.full(len(words), -1)
         self._words[[match is not None for match in matches]] = rows
-        self._chosen = self.counts.select(recipe.contexts)
-        own = [relation for relation, on in zip(self.counts.relations, self._chosen, strict=True) if on]
+        self.chosen = self.counts.select(recipe.contexts)
+        own = [relation for relation, on in zip(self.counts.relations, self.chosen, strict=True) if on]
         if not own:
             raise LexspaceError(f"the contexts {recipe.contexts} never occur in {space.name}.")
         self.groups, self.family = tuple(dict.fromkeys(relation.context for relation in own)), own[0].family
@@ -91,7 +91,7 @@ class Experiments:
         if variant.contexts[0] in FAMILIES and variant.contexts[0] not in self.groups:
             chosen = counts.families == FAMILIES.index(variant.contexts[0])
         else:
-            chosen = self._chosen & [relation.context in variant.contexts for relation in counts.relations]
+            chosen = self.chosen & [relation.context in variant.contexts for relation in counts.relations]
         path_values = [PATH_VALUES[variant.values](relation.labels) for relation in counts.relations]
         cells, table = counts.tables(words, np.where(chosen, path_values, 0))
         if variant.lexical:

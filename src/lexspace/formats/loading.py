@@ -1,6 +1,7 @@
 """`load`: whatever names a space, to that space."""
 
 import os
+import re
 from pathlib import Path
 
 from lexspace.errors import LexspaceError
@@ -61,8 +62,9 @@ def _open(source: Space | PathLike) -> Space:
 
             return ModelSpace(LanguageModel(model))
         if name != "starter":
+            model = name if re.fullmatch(r"[\w-]+/[\w-]+", name) and not path.parent.exists() else "NAME"
             raise LexspaceError(
-                f"{name} does not exist. Name a space, a file of vectors, spacy:NAME, hf:NAME or starter."
+                f"{name} does not exist. Name a space, a file of vectors, spacy:NAME, hf:{model} or starter."
             )
         path = _STARTER
     if path.is_file():

@@ -1,6 +1,6 @@
 """The contrast between two words: the collocates that they share, and those that are typical of one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
@@ -11,7 +11,8 @@ from lexspace.lexicon.examples import examples
 from lexspace.lexicon.selection import in_reading_order, is_worth_showing
 from lexspace.search.queries import find_entry, is_pattern
 from lexspace.space.counted import CountSpace
-from lexspace.space.lookup import Entry, approximations, readings_table
+from lexspace.space.lookup import Entry, Match, approximations, readings_table
+from lexspace.space.suffixes import read_suffix
 
 _CLEAR_LEAD = 2  # in logDice: four times as typical
 _SIDES = pl.Enum(["word", "both", "other"])
@@ -46,6 +47,7 @@ def contrast(space: CountSpace, word: str, other: str, top: int, contexts: str |
     matches = []
     for name, match in zip((word, other), space.lookup([word, other]), strict=True):
         matches.append(match or (find_entry(space, name) if is_pattern(name) else space.find(name)))
+    matches = _in_one_class(matches)
     one, two = (match.entries[0] for match in matches)
     if word_class(one.pos) != word_class(two.pos):
         raise LexspaceError(f"{word!r} is {one.pos} and {other!r} is {two.pos}: a contrast needs one part of speech.")
@@ -76,6 +78,22 @@ def contrast(space: CountSpace, word: str, other: str, top: int, contexts: str |
         approximate=approximations(matches),
         readings=readings_table(matches),
     )
+
+
+def _in_one_class(matches: list[Match]) -> list[Match]:
+    """If only one of the two names its part of speech, the other follows it where it can."""
+    named = [match for match in matches if read_suffix(match.name).is_sure and read_suffix(match.name).pos]
+    if len(named) != 1:
+        return matches
+    wanted = word_class(named[0].entries[0].pos)
+
+    def following(match: Match) -> Match:
+        readings = [own for own in match.readings if word_class(own.pos) == wanted and own.has_contexts]
+        if word_class(match.entries[0].pos) == wanted or not readings:
+            return match
+        return replace(match, entries=(max(readings, key=lambda own: own.tokens),))
+
+    return list(map(following, matches))
 
 
 def _side_by_side(space: CountSpace, one: Entry, two: Entry, contexts: str | None) -> pl.DataFrame:

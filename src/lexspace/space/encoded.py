@@ -34,6 +34,11 @@ class EncodedSpace(Space):
     @abstractmethod
     def _encode(self, texts: list[str]) -> Floats: ...
 
+    @property
+    def _has_rogue_dimensions(self) -> bool:
+        """A few huge ones, which put every cosine near 1 (Timkey & van Schijndel 2021)."""
+        return False
+
     def _can_read(self, texts: list[str]) -> list[bool]:
         return [True] * len(texts)
 
@@ -71,9 +76,13 @@ class EncodedSpace(Space):
         found = self.vectors_of(seeds.matches, recipe, dense=True)
         if found.missing:
             raise UnknownWordError(f"{found.missing[0]!r} has no vector in {self.name}.")
-        vocabulary = self._as_dense(recipe)
+        vocabulary, matrix = self._as_dense(recipe), found.matrix
+        if self._has_rogue_dimensions:
+            note("Each dimension is standardised over those words, or a few large ones would decide every cosine.")
+            vocabulary, mean, spread = self._standardised
+            matrix = (matrix - mean) / spread
         own_keys = [entry for match in seeds.matches for entry in vocabulary.namesakes(fold(match.key))]
-        return vocabulary.nearest(seeds.direction(found.matrix), most, own_keys)
+        return vocabulary.nearest(seeds.direction(matrix), most, own_keys)
 
     def _as_dense(self, recipe: Recipe) -> ImportedSpace:
         self._note_vocabulary()
@@ -86,6 +95,12 @@ class EncodedSpace(Space):
     @cached_property
     def _vocabulary(self) -> ImportedSpace:
         return ImportedSpace(self._words, self._encode(self._words), name=self.name)
+
+    @cached_property
+    def _standardised(self) -> tuple[ImportedSpace, Floats, Floats]:
+        words, matrix = self._vocabulary.all_vectors()
+        mean, spread = matrix.mean(axis=0), matrix.std(axis=0) + 1e-12
+        return ImportedSpace(words, (matrix - mean) / spread, name=self.name), mean, spread
 
     def _note_vocabulary(self) -> None:
         note(f"Only {len(self._words):,} whole words of the model's own vocabulary take part.")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -9,6 +10,7 @@ import numpy as np
 
 from lexspace.arrays import Floats
 from lexspace.errors import LexspaceError
+from lexspace.space.answers import Info
 from lexspace.space.base import Space
 from lexspace.space.imported import ImportedSpace
 
@@ -36,6 +38,9 @@ class LayeredSpace(ImportedSpace):
         space = LayeredSpace(self._given_names, self._layers, self.name, layer)
         space.files = self.files
         return space
+
+    def _info(self) -> Info:
+        return replace(super()._info(), details={"layers": self.layer_count})
 
     def describe_layers(self, layers: Sequence[int]) -> list[str]:
         layers = layers or [self.layer_count - 1 if self.layer is None else self.layer]

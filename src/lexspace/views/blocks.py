@@ -15,6 +15,8 @@ class Span(NamedTuple):
     """A view of the explorer. Nothing else follows it."""
     bar: float | None = None
     """From 0 to 1: a page draws it under the text."""
+    rest: Sequence["str | Span"] = ()
+    """What the text stands for, as "and 9 more" does. A page shows it when the text is chosen."""
 
 
 Text: TypeAlias = str | Span | Sequence[str | Span]
@@ -51,12 +53,16 @@ class Cards:
     """Blocks of one shape: side by side on a page, and in line with each other in the terminal."""
 
     cards: Sequence[TableBlock] | Sequence[Facts]
+    size: Literal["usual", "roomy", "broad"] = "usual"
+    """A broad card has a row of the page to itself."""
 
 
 @dataclass(frozen=True)
 class Note:
     text: Text
     warning: bool = False
+    closing: bool = False
+    """Whether the terminal, where the end is what stays in sight, puts it after the results."""
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from lexspace import __version__
 from lexspace.inputs.files import PathLike
 from lexspace.outputs.files import writing
 from lexspace.results import Result
-from lexspace.views.blocks import Figure, Tree, spans
-from lexspace.views.excerpts import crop, split_at_word
+from lexspace.views.blocks import Figure, TableBlock, Text, Tree, spans
+from lexspace.views.excerpts import crop, split_at_word, width_of
 from lexspace.views.figures.clusters import tree
 from lexspace.views.pages import page_of
 from lexspace.views.safety import printable
@@ -22,6 +22,10 @@ from lexspace.views.safety import printable
 TEMPLATES = Path(__file__).with_name("templates")
 _PAGE_ROWS, _NOTEBOOK_ROWS = 1000, 100
 _WIDTHS = {"wide": 1100, "medium": 680, "narrow": 340}  # pixels; style.css shows the one that fits
+# These are in letters. style.css has a rule for each room.
+_ROOMS = (20, 25, 30, 35, 40, 50, 65, 80, 100, 125)
+_LEAST_WIDTHS = {"label": 8, "prose": 22}
+_BAR, _GAP = 5, 1
 
 
 def fragment(result: Result) -> str:
@@ -31,7 +35,7 @@ def fragment(result: Result) -> str:
 
 def save_report(result: Result, path: PathLike) -> None:
     """Write a result as one page that works offline, and runs no script."""
-    report = render("report.html", page=page_of(result))
+    report = render("report.html", page=page_of(result), call=result.call)
     with writing(path) as file:
         file.write(report.encode())
 
@@ -63,6 +67,7 @@ def _environment() -> Environment:
         drawings=_drawings,
         kind=lambda block: type(block).__name__,
         head=lambda rows, most: list(islice(rows, most)),
+        room_needed=_room_needed,
     )
     return environment
 
@@ -71,6 +76,20 @@ def _keeping(address: str, conditions: Sequence[str]) -> str:
     if not conditions or "&where=" in address:
         return address
     return f"{address}&{urlencode({'where': conditions}, doseq=True)}"
+
+
+def _room_needed(block: TableBlock, rows: list[Sequence[Text]]) -> int:
+    """In letters, the narrowest of `_ROOMS` that shows every figure whole. In less room each row becomes a card."""
+    needed = 0
+    for at, column in enumerate(block.columns):
+        if column.kind == "number":
+            cells = [spans(row[at]) for row in rows]
+            widest = max((width_of(cell) + _BAR * (cell[0].bar is not None) for cell in cells if cell), default=0)
+            longest_word = max(map(len, column.name.split()), default=0)
+            needed += max(widest, min(longest_word, _LEAST_WIDTHS["label"])) + _GAP
+        elif column.kind in _LEAST_WIDTHS:
+            needed += _LEAST_WIDTHS[column.kind] + _GAP
+    return next((room for room in _ROOMS if room >= needed), _ROOMS[-1])
 
 
 def _drawings(block: Figure | Tree) -> dict[str, list[str]]:

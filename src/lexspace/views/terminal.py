@@ -58,7 +58,7 @@ class Terminal:
     def _lines(self, page: Page) -> Iterator[Line]:
         yield from self._wrapped(Span(page.title, "strong"))
         yield from self._wrapped(page.summary)
-        for block in page.blocks:
+        for block in sorted(page.blocks, key=lambda block: isinstance(block, Note) and block.closing):
             for paragraph in filter(None, self._paragraphs(block)):
                 yield []
                 yield from paragraph
@@ -101,7 +101,7 @@ class Terminal:
             rows = header + body if table is tables[0] else body
             lines = self._title(table.title) + self._rows(columns, widths, rows)
             if (more := (table.size or 0) - len(body)) > 0:
-                lines.append([Span(f"  … and {more:,} more", "quiet")])
+                lines.append([Span(f"  … and {more:,} more, which --json has", "quiet")])
             yield lines + self._wrapped(Span(table.caption, "quiet"), indent=_GAP)
 
     def _concordance(self, block: Concordance) -> Iterator[Line]:
@@ -164,7 +164,8 @@ class Terminal:
 
     def _spans(self, text: Text) -> Line:
         marks = {} if self.colour else _MARKS
-        return [Span(marks.get(s.style, "{}").format(printable(s.text)), s.style) for s in spans(text) if s.text]
+        parts = [part._replace(text=f"{part.text} (see --json)") if part.rest else part for part in spans(text)]
+        return [Span(marks.get(s.style, "{}").format(printable(s.text)), s.style) for s in parts if s.text]
 
     def _styled(self, line: Line) -> str:
         return "".join(

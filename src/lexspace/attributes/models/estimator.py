@@ -46,6 +46,7 @@ class AttributeRegressor(RegressorMixin, BaseEstimator):
             raise ValueError("y contains only NaN, so there is nothing to learn from.")
         self.target_shape_ = y.shape[1:]
         y = y.reshape(len(y), -1)
+        self.is_unknown_ = np.isnan(y).all(axis=0)
         binary = (np.isin(y, [0, 1]) | np.isnan(y)).all(axis=0)
         self.model_ = DefaultModel(X, y, binary, self.position, self.random_state)
         return self
@@ -54,17 +55,19 @@ class AttributeRegressor(RegressorMixin, BaseEstimator):
     def predict(self, X: Any) -> Floats:
         check_is_fitted(self)
         X = validate_data(self, X, dtype=float, reset=False)
-        return self.model_.predict(X).reshape(len(X), *self.target_shape_)
+        return np.where(self.is_unknown_, np.nan, self.model_.predict(X)).reshape(len(X), *self.target_shape_)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """R² of each column of `y` over its known cells, and then the mean of those."""
         true = check_array(y, **_TARGETS)
         predicted = self.predict(X)
         check_consistent_length(true, predicted, sample_weight)
+        if true.size != predicted.size:
+            raise ValueError(f"y has {true.size // len(true)} columns, but {len(self.is_unknown_)} were fitted.")
         weights = np.ones(len(true)) if sample_weight is None else np.asarray(sample_weight)
         scores = []
         for own, guess in zip(true.reshape(len(true), -1).T, predicted.reshape(len(true), -1).T, strict=True):
-            is_known = ~np.isnan(own)
+            is_known = ~np.isnan(own + guess)
             if is_known.sum() > 1:
                 scores.append(r2_score(own[is_known], guess[is_known], sample_weight=weights[is_known]))
         return float(np.mean(scores)) if scores else np.nan

@@ -196,7 +196,7 @@ def _left_out_losses(
         squares = rotated[block] ** 2
         for loss, move, penalty in zip(losses, moves, penalties.tolist(), strict=True):
             left = (errors[block] - product(rotated[block], move)) * known[block]
-            left /= np.maximum(1 - squares @ (1 / (spectra[:, first] + penalty)), 1e-3)[:, alike]
+            left /= np.maximum(1 - squares @ (1 / (spectra[:, first] + penalty)), 1e-7)[:, alike]
             loss += np.einsum("ij,ij->j", left, left)
     return losses
 

@@ -14,7 +14,7 @@ from lexspace.errors import LexspaceError, counted
 from lexspace.formats.language_models.space import ModelSpace
 from lexspace.formats.loading import load
 from lexspace.inputs.entities.layouts import TableLayout
-from lexspace.notes import note
+from lexspace.notes import note, warn
 from lexspace.space.base import Space
 from lexspace.space.layered import LayeredSpace, choose_layers, from_array, is_layers
 
@@ -77,17 +77,16 @@ def open_sources(
 
 def find_candidates(sources: list[Source], layout: TableLayout, aliases: Any, recipe: RecipeOptions) -> Candidates:
     matchers = [Matcher(source.space, layout, aliases, recipe, source.layers) for source in sources]
-    # The deepest layer tells which entities have a vector. In the first, "Salt Lake City" may be "Kansas City".
+    # The deepest layer tells which entities share a vector. In the first, "Salt Lake City" may be "Kansas City".
     deepest = [matcher.match(max(own.layers, default=None)) for matcher, own in zip(matchers, sources, strict=True)]
-    for source, matched in zip(sources, deepest, strict=True):
-        check_enough(matched.rows, layout, source.name, least_share=0.5)
-    rows = reduce(np.intersect1d, (matched.rows for matched in deepest))
+    present = [_present(*own, layout) for own in zip(sources, matchers, deepest, strict=True)]
+    rows = reduce(np.intersect1d, present)
     check_enough(rows, layout, "every space", least_share=0)
 
     each = []
-    for source, matcher, matched in zip(sources, matchers, deepest, strict=True):
-        if matched.missing and len(sources) > 1:
-            lacking = counted(len(matched.missing), "entity", "entities")
+    for source, matcher, matched, own_rows in zip(sources, matchers, deepest, present, strict=True):
+        if len(own_rows) < len(layout.names) and len(sources) > 1:
+            lacking = counted(len(layout.names) - len(own_rows), "entity", "entities")
             note(f"{source.name} has no vector for {lacking}, which no space is judged on.")
         if len(source.layers) > 1:
             each += [Candidate(source.name, layer, matcher, rows, None) for layer in source.layers]
@@ -97,6 +96,20 @@ def find_candidates(sources: list[Source], layout: TableLayout, aliases: Any, re
     marks = [np.array(matched.identities())[np.isin(matched.rows, rows)].tolist() for matched in deepest]
     twins = [list(enumerate(own)) for own in zip(*marks, strict=True)]
     return Candidates(each, rows, twins, max(matched.vectors.size for matched in deepest))
+
+
+def _present(source: Source, matcher: Matcher, deepest: Matched, layout: TableLayout) -> Ints:
+    """The entities that have a vector in all of a space's layers. One layer alone may have overflowed."""
+    rows = deepest.rows
+    check_enough(rows, layout, source.name, least_share=0.5)
+    for layer in source.layers[:-1]:
+        own = matcher.match(layer).rows
+        check_enough(own, layout, f"layer {layer} of {source.name}", least_share=0.5)
+        if lost := len(np.setdiff1d(rows, own)):
+            lacking = counted(lost, "entity", "entities")
+            warn(f"Layer {layer} of {source.name} is zero, infinite or NaN for {lacking}, which no layer is judged on.")
+        rows = np.intersect1d(rows, own)
+    return rows
 
 
 def _open_all(given: Any) -> dict[str, Space]:

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexspace.arrays import Ints
-from lexspace.errors import LexspaceError, examples
+from lexspace.errors import LexspaceError, counted, examples
+from lexspace.notes import warn
 
 _SHARES = (0.6, 0.2, 0.2)
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -82,6 +83,9 @@ def given_split(labels: Sequence[Sequence[str]], unit: Ints, column: str, seed: 
     parts = np.array([_PARTS[label.lower()] for label in spelt])
     if (parts == 0).sum() < 5 or not (parts == 2).any():
         raise LexspaceError(f"{column!r} must give at least 5 training entities and a test entity that have vectors.")
+    if leaking := int(np.isin(unit[parts == 2], unit[parts < 2]).sum()):
+        shared = counted(leaking, "test entity", "test entities")
+        warn(f"In {column!r}, a training entity has the same vector or group as {shared}, which flatters the scores.")
     if not (parts == 1).any():
         parts[parts == 0] = deal(unit[parts == 0], [0.75, 0.25], seed)
     return _split_of(parts)

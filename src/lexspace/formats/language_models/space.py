@@ -38,6 +38,14 @@ class ModelSpace(EncodedSpace):
         ]
         return self._model.activations(prompts, layers or [self._own_layer], self.pooling)
 
+    def unseen_fields(self, names: Sequence[str]) -> list[str]:
+        """Those of the template that have no effect. `names` are the fields that stand for the name."""
+        fields = self.template.fields
+        if self._model.facts.kind != "causal" or not names:
+            return []
+        last = max(at for at, field in enumerate(fields) if field in names)
+        return [field for field in fields[last + 1 :] if field not in fields[:last]]
+
     def describe_layers(self, layers: Sequence[int]) -> list[str]:
         layers = layers or [self._own_layer]
         if len(layers) > 1:
@@ -45,7 +53,12 @@ class ModelSpace(EncodedSpace):
         else:
             place = "as its output" if layers[0] == OUTPUT else f"in layer {layers[0]} of {self.layer_count - 1}"
         kind, text = self._model.facts.kind, self._prefixed_template
-        return [f"{self.name}, a {kind} model, reads {text!r}. A vector is {POOLINGS[self.pooling]}, {place}."]
+        notes = [f"{self.name}, a {kind} model, reads {text!r}. A vector is {POOLINGS[self.pooling]}, {place}."]
+        if kind == "causal" and text == "{}":
+            notes.append(
+                'Such a model may treat a text\'s first token unlike any other. Try a template, as "Where is {}".'
+            )
+        return notes
 
     @property
     def _prefixed_template(self) -> str:
@@ -71,6 +84,10 @@ class ModelSpace(EncodedSpace):
             "template": self._prefixed_template,
         }
         return replace(super()._info(), details=details)
+
+    @property
+    def _has_rogue_dimensions(self) -> bool:
+        return self._own_layer != OUTPUT
 
     def _find_words(self) -> list[str]:
         return whole_words(self._model.network.tokenizer)

@@ -8,6 +8,7 @@ from lexspace.corpus.conditions import is_condition
 from lexspace.errors import LexspaceError
 
 LONGEST_FIELD = 2000
+MOST_ROWS = 1000
 _MOST_FIELDS = 50
 
 
@@ -33,6 +34,7 @@ class Query:
     k: int | None = None
     sense: int | None = None
     offset: int = 0
+    top: int = 0
 
     @classmethod
     def parse(cls, text: str) -> "Query":
@@ -44,7 +46,7 @@ class Query:
             raise LexspaceError(f"a word or a query can have at most {LONGEST_FIELD:,} characters.")
         for name in given.keys() & {own.name for own in fields(cls)}:
             first = given[name][0].strip()
-            if name in ("k", "sense", "offset"):
+            if name in ("k", "sense", "offset", "top"):
                 if not (first.isdecimal() and len(first) < 16):
                     raise LexspaceError(f"{name} must be a whole number, not {first!r}.")
                 values[name] = int(first)
@@ -52,6 +54,8 @@ class Query:
                 values[name] = [own.strip() for value in given[name] for own in _conditions(value) if own.strip()]
             else:
                 values[name] = given[name] if name == "also" else first
+        if values.get("top", 0) > MOST_ROWS:
+            raise LexspaceError(f"a page shows {MOST_ROWS:,} rows at most. The command gives more.")
         return cls(**values)
 
 

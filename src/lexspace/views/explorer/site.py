@@ -1,7 +1,7 @@
 """The explorer's views of one space: from a query to a page."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import asdict, replace
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any
@@ -21,14 +21,14 @@ from lexspace.search.queries import is_pattern
 from lexspace.space.base import Space
 from lexspace.views.blocks import Block, Concordance, Facts, Note, Page, Span, Text, link
 from lexspace.views.explorer.filters import Filters
-from lexspace.views.explorer.query import LONGEST_FIELD, Query
+from lexspace.views.explorer.query import LONGEST_FIELD, MOST_ROWS, Query
 from lexspace.views.html import render
 from lexspace.views.pages import page_of
 from lexspace.views.pages import phrases as say
 from lexspace.views.pages.words import ORDERS, like_and_related
 
 MOST_WORDS = 5000
-_LINES, _NEIGHBOURS, _ROWS = 20, 20, 200
+_LINES, _NEIGHBOURS, _COLLOCATES, _ROWS = 20, 20, 10, 200
 _TABS = {
     "sketch": "Sketch",
     "senses": "Senses",
@@ -122,9 +122,8 @@ class Site:
         typed = error.word
         if typed is None or typed not in (query.word, query.other):
             return Page("No answer", "", [Note(say.sentence(str(error)), True)])
-        near = [
-            Span(word, link=link(view, **{"word": query.word, field: word})) for word in self.space.suggest(typed, 10)
-        ]
+        asked = {"word": query.word, "other": query.other}
+        near = [Span(word, link=link(view, **(asked | {field: word}))) for word in self.space.suggest(typed, 10)]
         advice: Block = Facts([("", say.listed(near))], "Did you mean") if near else Note(_ADVICE)
         return Page(typed, "is not in this space.", [advice])
 
@@ -135,21 +134,31 @@ class Site:
         return replace(page, title=Path(page.title).name, blocks=[page.blocks[0], start, *page.blocks[1:]])
 
     def _sketch(self, query: Query) -> Page:
-        return page_of(sketch(self.space, query.word, where=query.where, sense=query.sense, k=query.k))
+        top = query.top or _COLLOCATES
+        found = sketch(self.space, query.word, where=query.where, sense=query.sense, k=query.k, top=top)
+        longest = max(found.collocates["relation"].unique_counts(), default=0)
+        return _with_more(page_of(found), "sketch", query, top, longest, "collocates of each relation")
 
     def _senses(self, query: Query) -> Page:
         return page_of(senses(self.space, query.word, query.k))
 
     def _similar(self, query: Query) -> Page:
-        like = self.space.most_similar(query.word, _NEIGHBOURS)
-        if not self.space.has_counts:
-            return page_of(like)
-        return like_and_related(like, self.space.most_similar(query.word, _NEIGHBOURS, recipe="topic"))
+        top = query.top or _NEIGHBOURS
+        like = self.space.most_similar(query.word, top)
+        if self.space.has_counts:
+            page = like_and_related(like, self.space.most_similar(query.word, top, recipe="topic"))
+        else:
+            page = page_of(like)
+        return _with_more(page, "similar", query, top, len(like), "neighbours")
 
     def _contrast(self, query: Query) -> Page:
-        pos = word_class(self.space.find(query.word).entries[0].pos)
+        entry = self.space.find(query.word).entries[0]
+        pos = word_class(entry.pos)
         if query.other:
-            return page_of(sketch(self.space, query.word, query.other, where=query.where))
+            # The user comes from this word's page, so it keeps its part of speech unless the other names one.
+            is_free = entry.occurrences or "/" in query.word + query.other
+            word = query.word if is_free else say.key(query.word, pos)
+            return page_of(sketch(self.space, word, query.other, where=query.where))
         near = dict(iter(self.space.most_similar(query.word, _NEIGHBOURS)))
         others = [Span(word, link=link("contrast", word=query.word, other=say.key(word, pos))) for word in near]
         blocks = [Facts([("", say.listed(others))], "Or take a similar word")] if others else []
@@ -176,12 +185,18 @@ class Site:
 
     def _frequency(self, query: Query) -> Page:
         found = frequency(self.space, query.word, query.by or self._filters.usual_key, where=query.where)
-        return page_of(found if found.kind == "time" else replace(found, rows=found.rows.head(_ROWS)))
+        if found.kind == "time":
+            return page_of(found)
+        top = query.top or _ROWS
+        page = page_of(replace(found, rows=found.rows.head(top)))
+        return _with_more(page, "frequency", query, top, found.rows.height, "values")
 
     def _words(self, query: Query) -> Page:
         against = as_mapping(read_conditions(query.against, "the other subcorpus")) or None  # never a file's name
         options: dict[str, Any] = {"pos": query.pos, "phrases": bool(query.phrases), "where": query.where}
-        return page_of(words(self.space, top=_ROWS, against=against, **options))
+        top = query.top or _ROWS
+        found = words(self.space, top=top, against=against, **options)
+        return _with_more(page_of(found), "words", query, top, found.words.height, "words")
 
     def _lines_of_several(self, names: list[str], where: list[str], relation: str, collocate: str) -> Page:
         blocks: list[Block] = []
@@ -213,3 +228,12 @@ class Site:
         classes = cluster(self.space, listed, query.k)
         classes = replace(classes, notes=[*notes, *classes.notes])
         return page_of(classes, keys=keys, view=self._first_view)
+
+
+def _with_more(page: Page, view: str, query: Query, top: int, found: int, things: str) -> Page:
+    """A list that may go on says so, and leads to more of it."""
+    if found < top:
+        return page
+    more = Span("Show more", link=link(view, **(asdict(query) | {"top": min(5 * top, MOST_ROWS)})))
+    note = Note([f"These are the first {top:,} {things}. ", more if top < MOST_ROWS else "The command gives all."])
+    return replace(page, blocks=[*page.blocks, note])

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lexspace.views.figures.svg import Scale, dot, fitted, label, line, picture, text_width, tick_label
 
 _ROW = 20
-_MOST_POINTS = 300
+MOST_POINTS = 300
 
 
 class Range(NamedTuple):
@@ -54,11 +54,20 @@ def ranges(rows: Sequence[Range | str], description: str, width: int, *, from_ba
     return picture(width, bottom + _ROW, description, parts)
 
 
-def scatter(points: Sequence[Point], title: str, axes: tuple[str, str], width: int, *, same_units: bool = True) -> str:
+def scatter(
+    points: Sequence[Point],
+    title: str,
+    axes: tuple[str, str],
+    width: int,
+    *,
+    same_units: bool = True,
+    most: int = MOST_POINTS,
+) -> str:
     """In the same units, both axes have one range and a diagonal, and are logarithmic if the values are skewed."""
     points = [point for point in points if math.isfinite(point.x + point.y)]
-    if not (points := points[:: 1 + len(points) // _MOST_POINTS]):
+    if not points:
         return ""
+    points = points[:: math.ceil(len(points) / most)]
     xs, ys = [point.x for point in points], [point.y for point in points]
     logarithmic = same_units and min(xs + ys) > 0 and max(xs) > 20 * median(xs)
     if logarithmic:

@@ -7,7 +7,7 @@ from lexspace.views.figures.svg import Scale, dot, element, fitted, label, line,
 
 _LOWEST = -0.25  # one outlier can send R² far below zero, which would flatten all else
 _COLOURS = 5
-_ROW = 16
+_ROW = 18
 
 
 class Curve(NamedTuple):

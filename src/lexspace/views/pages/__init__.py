@@ -6,7 +6,18 @@ from typing import Any
 
 from lexspace.results import Result
 from lexspace.views.blocks import Note, Page
-from lexspace.views.pages import ablation, classes, comparisons, fill, frequencies, probe, senses, spaces, words
+from lexspace.views.pages import (
+    ablation,
+    classes,
+    comparisons,
+    evaluation,
+    fill,
+    frequencies,
+    probe,
+    senses,
+    spaces,
+    words,
+)
 
 # By name, since importing the classes would load the libraries of every command.
 _PAGES: dict[str, Callable[..., Page]] = {
@@ -15,7 +26,7 @@ _PAGES: dict[str, Callable[..., Page]] = {
     "Classes": classes.classes,
     "Comparison": comparisons.comparison,
     "Contrast": comparisons.contrast,
-    "Evaluation": spaces.evaluation,
+    "Evaluation": evaluation.evaluation,
     "Export": spaces.export,
     "Filled": fill.filled,
     "Frequencies": frequencies.frequencies,

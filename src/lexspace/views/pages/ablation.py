@@ -1,11 +1,15 @@
 """The page of an ablation."""
 
 from functools import partial
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
-from lexspace.views.blocks import Block, Cards, Column, Figure, Note, Page, Span, Style, TableBlock, Text
+import polars as pl
+
+from lexspace.views.blocks import Block, Cards, Column, Facts, Figure, Note, Page, Span, Style, TableBlock, Text
 from lexspace.views.figures.charts import Range, ranges
 from lexspace.views.pages import phrases as say
+from lexspace.views.pages.glossary import context_legend, gloss, legend
 
 if TYPE_CHECKING:
     from lexspace.clustering.ablation import Ablation
@@ -20,37 +24,82 @@ _TITLES = {
     "greedy": "Greedy selection on the list itself",
     "held-out greedy": "Greedy selection on held-out classes",
 }
+_PURITY = itemgetter("purity")
+_CAPTIONS = {
+    "spaces": gloss("g", "t", "t+"),
+    "mapping": "Whether object_of:play and subject_of:play are two dimensions, or both just play.",
+    "path values": "How much one occurrence counts: always 1, less for a longer path, or most for a subject.",
+    "greedy": "Each row adds the context that gains most. It is chosen on the words that score it, which flatters.",
+    "held-out greedy": "Contexts are chosen on half of the classes, and scored on the other half.",
+}
 
 
 def ablation(result: "Ablation") -> Page:
-    columns = [Column("variant"), *say.numbers("purity", "SD", "dims", "cover", "change", "95% interval")]
+    meanings = dict(result.contexts["context", "meaning"].iter_rows())
     studies = {
-        _TITLES.get(part["study"][0], part["study"][0]): part.to_dicts() for part in result.rows.partition_by("study")
+        part["study"][0]: [row | {"label": _label(row, meanings)} for row in part.iter_rows(named=True)]
+        for part in result.rows.partition_by("study")
     }
-    legend = (
-        f"Change is purity less that of the reference ({result.reference}), with a paired bootstrap interval; "
-        "* marks one that excludes zero. SD is over seeds. Cover is the share of words with a vector."
-    )
-    blocks: list[Block] = [
-        Note(legend),
+    blocks: list[Block] = [Facts(_findings(studies), "In short"), _contexts(result.contexts)]
+    blocks += context_legend(example.rpartition(", ")[2] for example in result.contexts["example"].drop_nulls())
+    blocks += [
         *say.lookup_notes(result.missing, result.approximate),
-        *(Note(hint, True) for hint in result.hints),
+        *(Note(hint, True, closing=True) for hint in result.hints),
     ]
-    intervals = [item for title, rows in studies.items() for item in (title, *map(_interval, rows))]
-    title = "Change in purity, with 95% intervals"
+    weight = result.reference.rpartition(", ")[2]
     blocks.append(
-        Figure(title, partial(ranges, intervals, title), "Held-out rows are set against all contexts, held out.")
+        legend(
+            gloss("purity"),
+            f"change: purity less that of the reference ({result.reference}), with a paired bootstrap interval;",
+            "* marks one that excludes zero. SD: the spread over seeds. dims: the number of contexts.",
+            "cover: the share of words with a vector.",
+            gloss("t", weight) if weight == "t+" else gloss(weight),
+        )
     )
-    blocks.append(Cards([TableBlock(title, columns, map(_cells, rows)) for title, rows in studies.items()]))
+    intervals: list[Range | str] = []
+    for study, rows in studies.items():
+        intervals += [_TITLES[study], *map(_interval, rows)]
+    title = "Change in purity, with 95% intervals"
+    caption = "Held-out rows are set against all contexts, held out."
+    blocks.append(Figure(title, partial(ranges, intervals, title), caption))
+    columns = [Column("variant"), *say.numbers("purity", "SD", "dims", "cover", "change", "95% interval")]
+    tables = [
+        TableBlock(_TITLES[study], columns, map(_cells, rows), caption=_CAPTIONS.get(study, ""))
+        for study, rows in studies.items()
+    ]
+    blocks.append(Cards(tables, "broad"))
     sizes = say.counted(result.words, "word"), say.counted(result.classes, "class", "classes")
-    return Page(
-        "Which contexts and weights matter", say.summary(*sizes, f"mean of {say.counted(result.seeds, 'seed')}"), blocks
-    )
+    seeds = f"mean of {say.counted(result.seeds, 'seed')}"
+    return Page("Which contexts and weights matter", say.summary(*sizes, seeds), blocks)
 
 
-def _label(row: dict[str, Any]) -> str:
+def _findings(studies: dict[str, list[dict[str, Any]]]) -> list[tuple[str, Text]]:
+    def summed_up(row: dict[str, Any]) -> str:
+        doubt = "" if row["significant"] or not row["difference"] else ", within chance"
+        return f"{row['label']}: purity {say.fixed(row['purity'])} ({say.fixed(row['difference'], sign='+')}{doubt})"
+
+    first = next(iter(studies.values()))[0]
+    findings: list[tuple[str, Text]] = [("the reference", f"purity {say.fixed(first['purity'] - first['difference'])}")]
+    if "alone" in studies:
+        findings.append(("best alone", summed_up(max(studies["alone"], key=_PURITY))))
+        worst = min(studies["without"], key=_PURITY)
+        findings.append(("missed most", summed_up(worst) if worst["difference"] < 0 else "none: each can be left out"))
+    best = max(studies["spaces"], key=_PURITY)
+    findings.append(("a better weight", summed_up(best) if best["difference"] > 0 else "none"))
+    return findings
+
+
+def _contexts(table: pl.DataFrame) -> TableBlock:
+    columns = [Column("context"), Column("meaning", "prose"), Column("example from the list", "prose")]
+    rows = ([context, meaning, example or "–"] for context, meaning, example in table.iter_rows())
+    return TableBlock("The contexts", columns, rows, table.height)
+
+
+def _label(row: dict[str, Any], meanings: dict[str, str]) -> str:
     if row["study"] == "spaces":
         return f"{row['variant']}, {row['weight']}"
+    if row["study"] in ("alone", "without", "greedy"):
+        return f"{row['variant']} ({meanings[row['variant'].rpartition(' ')[2]]})"
     is_two_selections = " | " in row["contexts"]
     return f"{row['variant']}: {row['contexts']}" if is_two_selections else row["variant"]
 
@@ -62,12 +111,12 @@ def _verdict(row: dict[str, Any]) -> Style:
 
 
 def _interval(row: dict[str, Any]) -> Range:
-    return Range(_label(row), row["low"], row["high"], row["difference"], _verdict(row) or "quiet")
+    return Range(row["label"], row["low"], row["high"], row["difference"], _verdict(row) or "quiet")
 
 
 def _cells(row: dict[str, Any]) -> list[Text]:
     return [
-        _label(row),
+        row["label"],
         Span(say.fixed(row["purity"]), bar=row["purity"]),
         say.fixed(row["spread"]),
         say.amount(row["dimensions"]),

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any
 from lexspace.views.blocks import Block, Cards, Column, Facts, Figure, Note, Page, Span, TableBlock, Text, Tree, link
 from lexspace.views.figures.clusters import MOST_DRAWN, confusion, word_map
 from lexspace.views.pages import phrases as say
+from lexspace.views.pages.glossary import context_legend, gloss, legend
 
 if TYPE_CHECKING:
     from lexspace.clustering.classes import Classes
 
 _MOST_CLUSTERS, _MOST_WORDS = 300, 200  # the rest are for --json and --csv
 _MOST_QUOTED = 20
-_FEATURE_LEGEND = Note("Each context has its share of the cluster's vector, and how many of the words have it.")
+_FEATURES = "Each has its share of the cluster's vector, and how many of the words have it."
 
 
 def classes(result: "Classes", tree: bool = True, keys: Mapping[str, str] | None = None, view: str = "sketch") -> Page:
@@ -26,17 +27,21 @@ def classes(result: "Classes", tree: bool = True, keys: Mapping[str, str] | None
         if result.missing:
             purity += f" ({say.fixed(result.purity_found)} of the words found)"
         blocks.append(Facts([("purity", purity), ("entropy", say.fixed(result.entropy))]))
+        blocks.append(legend(gloss("purity", "entropy")))
     blocks += say.lookup_notes(result.missing, result.approximate)
     drawn = clusters[:MOST_DRAWN]
     cut = f" Only the {MOST_DRAWN} tightest clusters are drawn." if len(clusters) > MOST_DRAWN else ""
-    legend = "Similar clusters lie near each other, and each begins with its most central words."
+    caption = "Similar clusters lie near each other, and each begins with its most central words."
     if scored:
-        legend += " Misplaced words are in italics."
-    blocks.append(Figure("Map", partial(word_map, drawn), legend + cut))
+        caption += " Misplaced words are in italics."
+    blocks.append(Figure("Map", partial(word_map, drawn), caption + cut))
     blocks.append(Cards([_card(cluster, keys or {}, view) for cluster in clusters[:_MOST_CLUSTERS]]))
     if len(clusters) > _MOST_CLUSTERS:
         blocks.append(Note(f"These are the {_MOST_CLUSTERS} tightest clusters. --json and --csv give all."))
-    blocks.append(_FEATURE_LEGEND if result.explained else say.DENSE)
+    features = [feature for own in clusters[:_MOST_CLUSTERS] for feature in own["descriptive"] + own["discriminating"]]
+    blocks.append(legend(gloss("descriptive", "discriminating"), _FEATURES) if result.explained else say.DENSE)
+    blocks += context_legend(feature["context"] for feature in features)
+    blocks.append(legend(gloss("ISim", "ESim"), f"I2 is {say.fixed(result.i2, 2)}.", gloss("I2")))
     if scored:
         counts = Counter(result.words.select("cluster", "class").iter_rows())
         blocks.append(Figure("Clusters against known classes", partial(confusion, drawn, counts), cut))
@@ -45,8 +50,8 @@ def classes(result: "Classes", tree: bool = True, keys: Mapping[str, str] | None
     if tree and 1 < len(clusters) <= _MOST_CLUSTERS:
         blocks.append(_tree(result, clusters))
     title = f"{say.counted(result.words.height, 'word')} in {say.counted(len(clusters), 'cluster')}"
-    how = "k was chosen to fit the words" if result.chose_k else ""
-    return Page(title, say.summary(f"I2 {say.fixed(result.i2, 2)}", how), blocks)
+    how = "the number of clusters was chosen to fit the words" if result.chose_k else ""
+    return Page(title, how, blocks)
 
 
 def _card(cluster: dict[str, Any], keys: Mapping[str, str], view: str) -> Facts:

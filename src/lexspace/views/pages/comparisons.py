@@ -1,16 +1,22 @@
 """Pages with two sides: two words in one corpus, or words in two corpora."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
+
+import polars as pl
 
 from lexspace.corpus.tags import word_class
 from lexspace.views.blocks import Block, Cards, Column, Facts, Note, Page, Span, TableBlock, Text, link
 from lexspace.views.pages import phrases as say
+from lexspace.views.pages.glossary import context_legend, gloss, legend
 
 if TYPE_CHECKING:
     from lexspace.lexicon.change import Changes
     from lexspace.lexicon.comparing import Comparison
     from lexspace.lexicon.contrasting import Contrast
+
+_TYPICAL = "A collocate is typical of one word if its logDice there is higher by 2 or more."
 
 
 def contrast(result: "Contrast") -> Page:
@@ -36,6 +42,12 @@ def contrast(result: "Contrast") -> Page:
             shown.append(say.marked(row["other_example" if row["side"] == "other" else "example"]))
         return shown
 
+    def reread(typed: str, reading: str) -> str:
+        """The other word stays, and follows into the new part of speech."""
+        if typed == result.word:
+            return link("contrast", word=reading, other=two)
+        return link("contrast", word=say.key(one, word_class(reading.rpartition("/")[2])), other=reading)
+
     tables = []
     for part in result.collocates.partition_by("relation"):
         rows = map(cells, part.iter_rows(named=True), part["side"].is_first_distinct())
@@ -45,12 +57,14 @@ def contrast(result: "Contrast") -> Page:
     frequencies = ""
     if result.other_frequency is not None:
         frequencies = f"{say.amount(result.frequency)} and {say.counted(result.other_frequency, 'occurrence')}"
-    blocks: list[Block] = [*say.reading_notes(result), Cards(tables) if tables else say.TOO_RARE]
+    blocks: list[Block] = [*say.reading_notes(result, reread)]
+    glosses = legend("The figures are counts, and the bars logDice.", gloss("logDice"), _TYPICAL)
+    blocks += [replace(glosses, closing=True), Cards(tables, "roomy")] if tables else [say.TOO_RARE]
     if result.collocates["side"].has_nulls():
         blocks.append(Note("? is a count that is not known: this space keeps only each word's most telling counts."))
     return Page(
         f"{one} and {two}",
-        say.summary(say.part_of_speech(result.pos), frequencies, "sides by logDice", *result.where),
+        say.summary(say.part_of_speech(result.pos), frequencies, *result.where),
         blocks,
     )
 
@@ -63,10 +77,13 @@ def comparison(result: "Comparison") -> Page:
     ]
     blocks: list[Block] = [Facts(corpora), *say.reading_notes(result)]
     columns = [Column("collocate"), Column("relation"), *say.numbers("A", "B", "A per M", "B per M", "G²", "q")]
+    glosses = gloss("per M", "G²", "q")
     for side, name in (("a", result.a), ("b", result.b)):
         if not (rows := result.collocates.filter(side=side).to_dicts()):
             continue
-        blocks.append(TableBlock(f"More typical of {side.upper()}, {name}", columns, map(_rates, rows)))
+        blocks.append(
+            TableBlock(f"More typical of {side.upper()}, {name}", columns, map(_rates, rows), caption=glosses)
+        )
         quotes = [
             [row["collocate"] if at == 0 else "", Span(own.upper(), "quiet"), say.marked(row[f"example_{own}"])]
             for row in rows
@@ -99,10 +116,11 @@ def changes(result: "Changes") -> Page:
         ]
         for row in result.words.iter_rows(named=True)
     )
-    caption = "Change: standard deviations above words of like frequency. q: false discovery rate; * is significant."
+    caption = f"change: standard deviations above words of like frequency. {gloss('q')}"
     blocks: list[Block] = [
         Facts([("A", result.a), ("B", result.b)]),
         TableBlock("", columns, rows, result.words.height, caption=caption),
+        *context_legend(pl.concat(result.words["typical_a", "typical_b"]).explode().drop_nulls()),
     ]
     return Page("Words whose company differs most", _tested(result, "word"), blocks)
 

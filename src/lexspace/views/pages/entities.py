@@ -6,9 +6,12 @@ import polars as pl
 
 from lexspace.views.blocks import Block, Column, Facts, TableBlock
 from lexspace.views.pages import phrases as say
+from lexspace.views.pages.glossary import context_legend
 
 if TYPE_CHECKING:
     from lexspace.attributes.answers import Filled, Probe
+
+_BRIEF = 5
 
 
 def evidence(result: "Probe | Filled", order: pl.Series) -> list[Block]:
@@ -25,7 +28,9 @@ def evidence(result: "Probe | Filled", order: pl.Series) -> list[Block]:
     named = result.evidence_kind == "contexts"
     title = "Contexts that drive each attribute" if named else "Known entities that weigh most"
     caption = "" if named else "Dense vectors have no named contexts, so entities stand in for them."
-    return [TableBlock(title, columns, rows, drivers.height, 5, caption)]
+    shown = drivers.head(_BRIEF)["up", "down"]
+    meanings = context_legend(pl.concat(shown).explode().drop_nulls()) if named else []
+    return [TableBlock(title, columns, rows, drivers.height, _BRIEF, caption), *meanings]
 
 
 def column_kinds(table: pl.DataFrame) -> Facts:

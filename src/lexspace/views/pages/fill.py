@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
+import polars as pl
+
 from lexspace.views.blocks import Block, Column, Facts, Page, Span, TableBlock, Text
 from lexspace.views.pages import phrases as say
 from lexspace.views.pages.entities import column_kinds, evidence
@@ -10,6 +12,7 @@ if TYPE_CHECKING:
     from lexspace.attributes.answers import Filled
 
 _BRIEF = 15
+_MOST_CELLS = 1000  # as many as a table of a report holds
 
 
 def filled(result: "Filled") -> Page:
@@ -21,9 +24,10 @@ def filled(result: "Filled") -> Page:
     if result.cells.height:
         columns = [Column("entity"), Column("attribute"), Column("value"), Column("80% interval, or chance")]
         columns += [Column("from", page_only=True), Column("because of", "prose", page_only=True)]
-        batches = (own.with_columns(result.intervals(own)) for own in result.cells.iter_slices(1000))
+        shown, caption = _of_every_entity(result.cells)
+        batches = (own.with_columns(result.intervals(own)) for own in shown.iter_slices(_MOST_CELLS))
         cells = (_cell(row) for own in batches for row in own.iter_rows(named=True))
-        blocks.append(TableBlock("Predictions", columns, cells, result.cells.height, 2 * _BRIEF))
+        blocks.append(TableBlock("Predictions", columns, cells, shown.height, 2 * _BRIEF, caption))
     if result.abstentions.height:
         reasons = result.abstentions.group_by("attribute", "reason", maintain_order=True).agg("entity")
         rows = ([name, say.listed(entities, 3), reason] for name, reason, entities in reasons.iter_rows())
@@ -41,6 +45,15 @@ def filled(result: "Filled") -> Page:
         f"{result.abstentions.height:,} left empty", f"written to {result.output}" if result.output else ""
     )
     return Page(f"Filled {say.counted(result.cells.height, 'cell')}", summary, blocks)
+
+
+def _of_every_entity(cells: pl.DataFrame) -> tuple[pl.DataFrame, str]:
+    """Where there are too many to show, each entity's first few; and what to say of that."""
+    if cells.height <= _MOST_CELLS:
+        return cells, ""
+    each = max(1, _MOST_CELLS // cells["entity"].n_unique())
+    shown = cells.filter(pl.int_range(pl.len()).over("entity") < each)
+    return shown, f"Up to {each} of each entity's cells. The filled table, --csv and --json have all {cells.height:,}."
 
 
 def _cell(row: dict[str, Any]) -> list[Text]:

@@ -9,6 +9,7 @@ from lexspace.corpus.conditions import periods
 from lexspace.views.blocks import Block, Column, Facts, Figure, Note, Page, Span, TableBlock, Text, link
 from lexspace.views.figures.counts import Amount, bars, timeline
 from lexspace.views.pages import phrases as say
+from lexspace.views.pages.glossary import gloss
 
 if TYPE_CHECKING:
     from lexspace.lexicon.frequencies import Frequencies
@@ -51,15 +52,12 @@ def words(result: "Words") -> Page:
     kind = "phrase" if result.phrases else "word"
     columns = [Column(kind), Column("as"), *say.numbers("count", "per M")]
     corpora = [("in", f"{result.corpus}: {say.counted(result.tokens, 'token')}")]
-    title, caption = f"The commonest {kind}s", ""
+    title, caption = f"The commonest {kind}s", gloss("per M")
     if result.against is not None:
         columns += say.numbers("against", "per M", "keyness", "q")
         corpora.append(("against", f"{result.against}: {say.counted(result.tokens_against or 0, 'token')}"))
         title = f"Key {kind}s"
-        caption = (
-            "Keyness: G², divided by how much the count bunches in a few documents. q: false discovery rate; "
-            "* is significant."
-        )
+        caption = f"keyness: G², divided by how much the count bunches in a few documents. {gloss('G²', 'per M', 'q')}"
     rows = map(partial(_word, result), result.words.iter_rows(named=True))
     table = TableBlock("", columns, rows, result.words.height, caption=caption)
     extent = f"{result.words.height:,} of {say.counted(result.total, kind)}"

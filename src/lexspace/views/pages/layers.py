@@ -8,6 +8,7 @@ import polars as pl
 from lexspace.views.blocks import Block, Column, Figure, Span, TableBlock, Text
 from lexspace.views.figures.curves import Curve, curves
 from lexspace.views.pages import phrases as say
+from lexspace.views.pages.glossary import gloss
 
 if TYPE_CHECKING:
     from lexspace.attributes.answers import Probe
@@ -49,13 +50,14 @@ def _linear_probes(result: "Probe") -> TableBlock:
 
     def cells(row: dict[str, Any]) -> list[Text]:
         texts = [_name(row, spaces), *(say.fixed(row[measure]) for measure in measures)]
-        texts.append("best" if row["best"] else say.p_value(row["p_value"]))
+        lead = "" if row["best"] or not row["difference"] else " above" if row["difference"] > 0 else " below"
+        texts.append("chosen" if row["best"] else say.p_value(row["p_value"]) + lead)
         return [Span(text, "strong" if row["best"] else "") for text in texts]
 
     columns = [Column("vectors"), *say.numbers(*map(_MEASURES.__getitem__, measures), "p")]
-    caption = "Ridge regression, scored on the test entities. The best was chosen without them, and p tests against it."
-    if "r2" in measures:
-        caption += " R² is the share of the variance that it explains; the control has the names shuffled."
+    caption = "Ridge regression, scored on the test entities. The best was chosen without them."
+    caption += f" p tests whether a row's {_MEASURES[measures[0]]} is really above or below the chosen one's."
+    caption += f" {gloss(*(_MEASURES[measure] for measure in measures))} control: the same with the names shuffled."
     return TableBlock("Linear probes", columns, map(cells, table.iter_rows(named=True)), table.height, None, caption)
 
 

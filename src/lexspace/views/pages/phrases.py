@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Protocol
 
 import polars as pl
@@ -12,7 +12,7 @@ from lexspace.space.suffixes import read_suffix
 from lexspace.views.blocks import Column, Note, Span, Style, link
 
 _PARTS_OF_SPEECH = {"NOUN": "noun", "PROPN": "name", "VERB": "verb", "ADJ": "adjective", "ADV": "adverb"}
-_MOST_LISTED = 60
+_MOST_LISTED, _MOST_FOLDED = 10, 20_000
 _MOST_READINGS, _LEAST_NAMED_SHARE = 5, 0.002
 
 BEST_LOG_DICE = 14
@@ -90,7 +90,10 @@ def heading(template: str, word: str) -> str:
 def listed(items: Iterable[str | Span], most: int | None = None, between: str = ", ") -> list[str | Span]:
     items = list(items)
     parts = [part for item in items[:most] for part in (between, item)][1:]
-    return [*parts, Span(f" and {len(items) - most:,} more", "quiet")] if most and len(items) > most else parts
+    if not most or len(items) <= most:
+        return parts
+    rest = listed(items[most:_MOST_FOLDED], between=between) + [" … --json has all"] * (len(items) > _MOST_FOLDED)
+    return [*parts, Span(f" and {len(items) - most:,} more", "quiet", rest=rest)]
 
 
 def sentences(lines: Iterable[pl.DataFrame]) -> Iterator[tuple[str, list[Span]]]:
@@ -138,8 +141,11 @@ def meant(result: _HasReadings, word: str, pos: str | None) -> str:
     return chosen[0] if len(chosen) else bare(word, pos)
 
 
-def reading_notes(result: _HasReadings, view: str = "") -> list[Note]:
-    """How each typed word was read, if it could be read otherwise or is not spelt as typed."""
+def reading_notes(result: _HasReadings, view: str | Callable[[str, str], str] = "") -> list[Note]:
+    """How each typed word was read, if it could be read otherwise or is not spelt as typed.
+
+    Another reading links to `view`, which may be a function from the typed word and the reading to an address.
+    """
     notes, read = [], set()
     for table in result.readings.unique(maintain_order=True).partition_by("typed"):
         typed, chosen = table["typed"][0], table.filter("chosen").to_dicts()
@@ -150,15 +156,16 @@ def reading_notes(result: _HasReadings, view: str = "") -> list[Note]:
         read.add(typed)
         text: list[str | Span] = [f"{bare(typed)!r} is read as ", *_reading(chosen[0], ""), "."]
         for at, other in enumerate(others):
-            text += [", " if at else " Also: ", *_reading(other, view)]
+            name = f"{other['word']}/{other['pos']}"
+            address = view(typed, name) if callable(view) else view and link(view, word=name)
+            text += [", " if at else " Also: ", *_reading(other, address)]
         notes.append(Note([*text, "."] if others else text, warning=typed in result.approximate))
     return notes + lookup_notes(approximate={name: own for name, own in result.approximate.items() if name not in read})
 
 
-def _reading(row: Mapping[str, Any], view: str) -> list[str | Span]:
-    name = f"{row['word']}/{row['pos']}"
+def _reading(row: Mapping[str, Any], address: str) -> list[str | Span]:
     return [
-        Span(name, "strong", view and link(view, word=name)),
+        Span(f"{row['word']}/{row['pos']}", "strong", address),
         Span(f"\N{NO-BREAK SPACE}({row['count']:,})", "quiet"),
     ]
 
@@ -172,9 +179,11 @@ def lookup_notes(missing: Sequence[str] = (), approximate: Mapping[str, str] | N
         if others := [f"{name} as {found}" for name, found in approximate.items() if name not in means]:
             notes.append(_warning("Matched approximately", others))
         if means:
-            notes.append(_warning("Matched approximately, as the mean of their words", list(means), 10))
+            notes.append(_warning("Matched approximately, as the mean of their words", list(means)))
     return notes
 
 
-def _warning(title: str, items: Sequence[str], most: int = _MOST_LISTED) -> Note:
-    return Note([Span(f"{title} ({len(items):,}): ", "strong"), *listed(items, most)], warning=True)
+def _warning(title: str, items: Sequence[str]) -> Note:
+    return Note(
+        [Span(f"{title} ({len(items):,}): ", "strong"), *listed(items, _MOST_LISTED)], warning=True, closing=True
+    )

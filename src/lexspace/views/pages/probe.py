@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from lexspace.views.blocks import Block, Column, Figure, Page, Span, TableBlock, Text
-from lexspace.views.figures.charts import Point, Range, ranges, scatter
+from lexspace.views.figures.charts import MOST_POINTS, Point, Range, ranges, scatter
 from lexspace.views.figures.places import MOST_ARROWS, NAMED_ERRORS, displacements, position
 from lexspace.views.pages import layers
 from lexspace.views.pages import phrases as say
 from lexspace.views.pages.entities import column_kinds, evidence
+from lexspace.views.pages.glossary import gloss
 
 if TYPE_CHECKING:
     from lexspace.attributes.answers import Geolocation, Probe
@@ -31,14 +32,13 @@ _GROUPS_DRAWN, _ATTRIBUTES_DRAWN = 30, 8
 
 def probe(result: "Probe") -> Page:
     supported = f"{result.attributes['supported'].sum():,} of {say.counted(result.attributes.height, 'attribute')}"
-    blocks: list[Block] = [*layers.blocks(result)]
+    blocks: list[Block] = [*say.lookup_notes(result.missing, result.approximate), *layers.blocks(result)]
     ranked = _ranked(result.attributes)
     blocks += [_attributes(ranked), _models(result), *_groups(result.groups), *_scatters(result, ranked)]
     blocks += evidence(result, ranked["name"])
     if result.geolocation:
         blocks += geolocation(result.geolocation).blocks
     blocks += [_comparisons(result), _predictions(result.predictions, ranked), column_kinds(result.columns)]
-    blocks += say.lookup_notes(result.missing, result.approximate)
     sizes = say.counted(result.entities, "entity", "entities"), say.counted(result.splits, "split")
     return Page("What the vectors know", say.summary(f"{supported} supported", layers.best(result), *sizes), blocks)
 
@@ -49,7 +49,8 @@ def geolocation(result: "Geolocation") -> Page:
         for row in result.correlations.iter_rows(named=True)
     )
     columns = [Column("model"), *say.numbers("Pearson", "Spearman", "median error, km")]
-    blocks: list[Block] = [TableBlock("Predicted against true distances", columns, correlations)]
+    caption = f"{gloss('Pearson', 'Spearman')} cosine: the similarity of the vectors themselves, with no model."
+    blocks: list[Block] = [TableBlock("Predicted against true distances", columns, correlations, caption=caption)]
     worst_first = result.positions.drop_nulls().drop_nans()
     if worst_first.height:
         # The largest errors are always drawn, and the rest at even steps.
@@ -95,7 +96,7 @@ def _models(result: "Probe") -> TableBlock:
         ]
         for model, scores in result.models.items()
     ]
-    caption = "A lower NRS is better. ref2ref is given the attributes themselves, as an upper bound."
+    caption = gloss(*result.models, *(_MEASURES[measure] for measure in measures))
     return TableBlock(
         "Models", [Column("model"), *say.numbers(*map(_MEASURES.__getitem__, measures))], rows, caption=caption
     )
@@ -124,9 +125,10 @@ def _attributes(table: pl.DataFrame) -> TableBlock:
     columns = [Column("attribute"), Column("supported"), *say.numbers("gain")]
     columns += say.numbers("known", "p", page_only=True)
     columns += [Column("measure"), *say.numbers("default", "baseline")]
-    caption = "Gain is the share of the baseline's error that the vectors remove. The best of each group comes first."
+    caption = "The best of each group comes first. supported: the vectors beat the baseline by more than chance. "
+    caption += f"gain: the share of its error that they remove. {gloss('NRS', 'default', 'baseline')}"
     if table["contradicted"].any():
-        caption += " Unclear: it passes the test, but on the test entities the baseline scores better."
+        caption += " unclear: it passes the test, but on the test entities the baseline scores better."
     return TableBlock("Attributes", columns, map(cells, table.iter_rows(named=True)), table.height, 2 * _BRIEF, caption)
 
 
@@ -139,7 +141,8 @@ def _groups(groups: pl.DataFrame) -> Iterator[Block]:
     columns = [Column("group"), *say.numbers("default", "dist2ref", "baseline", "supported", "coverage")]
     for part in groups.partition_by("measure"):
         title = f"Groups of {part['kind'][0]} attributes, by {_MEASURES[part['measure'][0]]}"
-        caption = "! marks a group on which the model is worse than the baseline." if part["worse"].any() else ""
+        caption = f"{gloss('dist2ref')} coverage: how many entities have a value."
+        caption += " ! marks a group on which the model is worse than the baseline." if part["worse"].any() else ""
         brief = _BRIEF if (part["size"] > 1).any() else 0  # or it only repeats the attributes
         yield TableBlock(title, columns, map(cells, part.iter_rows(named=True)), part.height, brief, caption)
         yield from _against_baseline(part)
@@ -171,9 +174,10 @@ def _scatters(result: "Probe", ranked: pl.DataFrame) -> Iterator[Figure]:
         return "".join(plots)
 
     if len(names):
-        yield Figure(
-            "Predicted against true values", draw, "Test entities, for the attributes that the vectors know best."
-        )
+        caption = f"Test entities, for the best {say.some_of(len(names), numeric.height, 'numeric attribute')}."
+        if result.predictions["entity"].n_unique() > MOST_POINTS:
+            caption += f" Each plot has an even sample of up to {MOST_POINTS}."
+        yield Figure("Predicted against true values", draw, caption)
 
 
 def _comparisons(result: "Probe") -> TableBlock:
@@ -184,7 +188,7 @@ def _comparisons(result: "Probe") -> TableBlock:
         ).iter_rows()
     )
     columns = [Column("model"), Column("against"), Column("measure"), *say.numbers("difference", "p")]
-    return TableBlock("Paired bootstrap tests", columns, rows, result.comparisons.height, 0)
+    return TableBlock("Paired bootstrap tests", columns, rows, result.comparisons.height, 0, gloss("p"))
 
 
 def _predictions(predictions: pl.DataFrame, ranked: pl.DataFrame) -> TableBlock:

@@ -3,14 +3,12 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from lexspace.views.blocks import Block, Column, Facts, Figure, Page, TableBlock
-from lexspace.views.figures.charts import Point, scatter
+from lexspace.views.blocks import Block, Column, Facts, Page, TableBlock
 from lexspace.views.pages import phrases as say
 
 if TYPE_CHECKING:
     from lexspace.building.parse import Parsed
     from lexspace.formats.export import Export
-    from lexspace.lexicon.ratings import Evaluation
     from lexspace.space.answers import Info
 
 _KINDS = {
@@ -21,7 +19,6 @@ _KINDS = {
 }
 _DETAILS = {"contexts": "built with", "lexspace": "lexspace version"}
 _RELATIONS_NAMED = 12
-_PAIR = ("word1", "word2", "rating", "similarity")
 
 
 def info(result: "Info", relations: bool = True) -> Page:
@@ -51,19 +48,6 @@ def export(result: "Export") -> Page:
     size = say.counted(result.words, "word"), say.counted(result.contexts, "dimension")
     notes = say.lookup_notes(result.missing, result.approximate)
     return Page(f"Wrote {', '.join(result.files)}", say.summary(result.format, *size), notes)
-
-
-def evaluation(result: "Evaluation") -> Page:
-    scored = result.pairs.drop_nulls("similarity")
-    facts = [
-        ("Spearman", say.fixed(result.spearman)),
-        ("coverage", f"{result.coverage:.1%} ({scored.height:,} of {say.counted(result.pairs.height, 'pair')})"),
-    ]
-    blocks: list[Block] = [Facts(facts), *say.lookup_notes(result.missing, result.approximate)]
-    points = [Point(f"{one}, {two}", *values) for one, two, *values in scored.select(_PAIR).iter_rows()]
-    axes = ("rating", "similarity")
-    blocks.append(Figure("Pairs", lambda width: scatter(points, "", axes, min(width, 520), same_units=False)))
-    return Page("Agreement with the ratings", "", blocks)
 
 
 def _detail(value: Any) -> str:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from lexspace.views.blocks import Block, Cards, Column, Concordance, Note, Page, Span, TableBlock, Text, link
 from lexspace.views.pages import phrases as say
+from lexspace.views.pages.glossary import context_legend, gloss, legend
 
 if TYPE_CHECKING:
     from lexspace.lexicon.concordance import Lines
@@ -30,6 +31,8 @@ def neighbours(result: "Neighbours") -> Page:
         blocks.append(TableBlock("What they have in common", [Column("context"), Column("of", "prose")], rows))
     if "shared" not in result.neighbours.columns:
         blocks.append(say.DENSE)
+    elif not result.by_topic:
+        blocks += context_legend(result.neighbours["shared"].explode().drop_nulls())
     blocks += say.reading_notes(result, "similar")
     if result.minus:
         title = f"Words nearest to {shown}"
@@ -42,7 +45,7 @@ def like_and_related(like: "Neighbours", related: "Neighbours") -> Page:
     """A word's neighbours of both kinds, side by side."""
     page = neighbours(like)
     tables = [neighbour_table(like, "Like it: used in the same ways"), neighbour_table(related, "Related: same topic")]
-    both: list[Block] = [Cards([own for own in tables if isinstance(own, TableBlock)])]
+    both: list[Block] = [Cards([own for own in tables if isinstance(own, TableBlock)], "roomy")]
     notes = map(Note, dict.fromkeys([*like.notes, *related.notes]))
     return replace(page, blocks=[*both, *page.blocks[1:], *notes])
 
@@ -53,7 +56,9 @@ def neighbour_table(result: "Neighbours", title: str = "") -> TableBlock | Note:
         columns.append(Column("words near both" if result.by_topic else "shared contexts", "prose"))
     seeds = [say.key(say.meant(result, word, result.pos), result.pos) for word in result.words]
     rows = [_neighbour([] if result.by_topic else seeds, row) for row in result.neighbours.iter_rows(named=True)]
-    return TableBlock(title, columns, rows, len(rows)) if rows else Note("No other word shares a context with it.")
+    if not rows:
+        return Note("No other word shares a context with it.")
+    return TableBlock(title, columns, rows, len(rows), caption=gloss("similarity"))
 
 
 def _neighbour(seeds: list[str], row: dict[str, Any]) -> list[Text]:
@@ -96,7 +101,8 @@ def sketch(result: "Sketch") -> Page:
     blocks: list[Block] = [*say.reading_notes(result, "sketch")]
     if result.patterns.height:
         blocks.append(_patterns(result, lines_of))
-    blocks.append(Cards(tables) if tables else say.TOO_RARE)
+    glosses = legend(gloss(*(column.name for column in columns)))
+    blocks += [replace(glosses, closing=True), Cards(tables)] if tables else [say.TOO_RARE]
     return Page(shown, say.summary(*facts, *result.where), blocks)
 
 
@@ -133,6 +139,7 @@ def lines(result: "Lines", whole: bool = False, is_saved: bool = False) -> Page:
     blocks: list[Block] = [*say.reading_notes(result, "lines")]
     if not size:
         extent = f"no lines after the first {result.total:,}" if result.total else "no lines"
+        blocks += [] if result.total else [Note(_advice(result))]
     else:
         part = f"lines {result.offset + 1:,}–{result.offset + size:,} of {result.total:,}"
         extent = say.counted(size, "line") if size == result.total else part
@@ -145,6 +152,20 @@ def lines(result: "Lines", whole: bool = False, is_saved: bool = False) -> Page:
     title = " + ".join(filter(None, (say.meant(result, result.word, result.pos), result.collocate)))
     order = ORDERS[result.sort] if result.sort else ""
     return Page(title, say.summary(_sense(result.sense), result.relation or "", extent, order, *result.where), blocks)
+
+
+def _advice(result: "Lines") -> str:
+    """For a search without a hit: what narrows it, and so what to loosen."""
+    tips = []
+    if result.where:
+        tips.append("leave out the subcorpus")
+    if result.relation or result.collocate:
+        tips.append("leave out the relation or the collocate, or take them from the word's sketch")
+    elif result.word.startswith(("[", '"', "(")):
+        tips += ["add %c after a value to ignore case", "allow a gap with []{0,2}", "test one token at a time"]
+    else:
+        tips += ["check the spelling", "try fewer words", "write * for any ending or any word"]
+    return f"Nothing matches. To find more: {'; '.join(tips)}."
 
 
 def _sense(number: int | None) -> str:
