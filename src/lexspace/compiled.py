@@ -6,6 +6,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 from lexspace.installation import source_digest, spare_cache_folder
 from lexspace.progress import log
@@ -25,9 +27,9 @@ def kernel(function: Function) -> Function:
     function.__qualname__ += "_" + "".join(digests)
     dispatcher = _njit(nogil=True)(function)
     try:
-        dispatcher.enable_caching()
+        dispatcher._cache = _QuickCache(function)
     except RuntimeError:  # neither the install nor the user's cache folder can be written
-        _cache_in_spare_folder(dispatcher)
+        _cache_in_spare_folder(dispatcher, function)
     return cast(Function, dispatcher)
 
 
@@ -36,7 +38,16 @@ def helper(function: Function, **options: object) -> Function:
     return cast(Function, _njit(no_cpython_wrapper=True, _nrt=False, forceinline=True, **options)(function))
 
 
-def _cache_in_spare_folder(dispatcher: Any) -> None:
+class _QuickCache(FunctionCache):
+    """Numba's own first imports all that it could compile, which takes a third of a short command's time."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)  # all that code which is compiled already needs
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+
+
+def _cache_in_spare_folder(dispatcher: Any, function: Callable[..., Any]) -> None:
     folder = spare_cache_folder()
     if folder is None:
         _Announcer.outlook = "and happens at every run, since no cache can be written. Set NUMBA_CACHE_DIR"
@@ -44,7 +55,7 @@ def _cache_in_spare_folder(dispatcher: Any) -> None:
     settings: Any = numba.config
     chosen, settings.CACHE_DIR = settings.CACHE_DIR, str(folder / "compiled")
     try:
-        dispatcher.enable_caching()
+        dispatcher._cache = _QuickCache(function)
     finally:
         settings.CACHE_DIR = chosen
 

@@ -110,5 +110,11 @@ def _save_counts(folder: Path, found: Extraction, words: Ints, frequencies: Ints
     occurrences.sort()
     cells = occurrences[: tally(occurrences, row_sizes)]
     contexts = distinct(cells >> COUNT_BITS)
-    save_arrays(folder, frequencies=frequencies, row_sizes=row_sizes, cells=cells, contexts=contexts)
+    save_arrays(
+        folder,
+        frequencies=frequencies.astype(np.int32),
+        row_sizes=row_sizes.astype(np.int32),
+        cells=cells,
+        contexts=contexts,
+    )
     return arcs_per_word, np.flatnonzero(is_used)

@@ -11,11 +11,13 @@ import sys
 import typer
 
 from lexspace.cli.app import app
+from lexspace.cli.memory import reuse_freed_memory
 from lexspace.cli.messages import command_line, printing_messages
 from lexspace.errors import LexspaceError
 from lexspace.views.safety import printable
 
 MISTAKE, INTERRUPTED = 2, 130
+_MAKING_MANY_ARRAYS = ("build", "parse", "similar", "senses", "cluster", "ablate", "evaluate", "compare", "export")
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -24,6 +26,8 @@ def main(argv: list[str] | None = None) -> int:
         argv = sys.argv[1:]
         gc.set_threshold(200_000)
         atexit.register(gc.freeze)
+        if argv[:1] and argv[0] in _MAKING_MANY_ARRAYS:
+            reuse_freed_memory()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     command_line.set(shlex.join(["lexspace", *argv]))

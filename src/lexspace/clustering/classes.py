@@ -19,6 +19,7 @@ from lexspace.inputs.word_lists import WordList, read_word_list
 from lexspace.notes import note, with_notes
 from lexspace.results import Result
 from lexspace.space.base import Space
+from lexspace.space.lookup import Match
 from lexspace.space.recipe import Recipe
 from lexspace.space.vectors import Vectors
 
@@ -114,7 +115,8 @@ def cluster(
     space.repeat_notes()
     listed, keys = _listed(space, words, top, pos)
     chosen = space.class_recipe(recipe or space.clustering_recipe, contexts, weight)
-    found = _vectors(space, keys, chosen)
+    matches = space.own_matches() if words is None and top is None else _in_fixed_order(space, keys, chosen)
+    found = _vectors(space, keys, matches, chosen)
     if keys is not listed.words:
         found = found.renamed(dict(zip(keys, listed.words, strict=True)))
     if k is None and listed.classes:
@@ -138,11 +140,13 @@ def cluster(
     return result
 
 
-def _vectors(space: Space, names: list[str], recipe: Recipe) -> Vectors:
+def _vectors(space: Space, names: list[str], matches: list[Match], recipe: Recipe) -> Vectors:
     if len(names) > _MOST_BLENDED and space.has_counts and recipe.first_order and recipe.dimensions:
-        note(f"With more than {_MOST_BLENDED:,} words, they are clustered by their reduced vectors alone.")
+        note(f"With more than {_MOST_BLENDED:,} words, their contexts count only in reduced form.")
         recipe = replace(recipe, first_order=0)
-    found = space.vectors(_in_fixed_order(space, names), recipe).compact()
+    found = space.vectors_of(matches, recipe, dense=False).compact()
+    have = set(found.names)
+    found = replace(found, missing=[name for name in names if name not in have])
     if len(found.names) < 2:
         message = f"clustering needs two words with vectors, not {len(found.names)}."
         if found.missing:
@@ -156,10 +160,11 @@ def _vectors(space: Space, names: list[str], recipe: Recipe) -> Vectors:
     return found
 
 
-def _in_fixed_order(space: Space, names: list[str]) -> list[str]:
+def _in_fixed_order(space: Space, names: list[str], recipe: Recipe) -> list[Match]:
     """The space's own order. In the user's, even the rounding of a sum could decide a word's class."""
-    rows = [match.entries[0].row if match else -1 for match in space.lookup(names)]
-    return [name for _, name in sorted(zip(rows, names, strict=True))]
+    matches = sorted(filter(None, space.lookup_for(names, recipe)), key=lambda own: (own.entries[0].row, own.name))
+    space.note_doubts(matches)
+    return matches
 
 
 def _listed(space: Space, words: Any, top: int | None, pos: str | None) -> tuple[WordList, list[str]]:
@@ -251,9 +256,11 @@ def _score(result: Classes, class_of: dict[str, str], further: dict[str, list[st
     names = sorted(set(class_of.values()).union(*further.values()))
     numbers = {name: number for number, name in enumerate(names)}
     labels = result.words["cluster"].to_numpy() - 1
-    options = [[numbers[name] for name in (class_of[word], *further.get(word, ()))] for word in result.words["word"]]
-    classes = settle_classes(labels, options, len(names))
+    listed = result.words["word"].to_list()
+    classes = np.array([numbers[class_of[word]] for word in listed])
     if further:
+        options = [[numbers[name] for name in (class_of[word], *further.get(word, ()))] for word in listed]
+        classes = settle_classes(labels, options, len(names))
         note(f"A word in several classes is right in any of them: {examples(further)}.")
     counts = confusion(labels, classes, len(names))
     commonest, right, sizes = counts.argmax(axis=1), counts.max(axis=1), counts.sum(axis=1)

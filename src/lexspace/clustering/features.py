@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from lexspace.arrays import Floats, Ints, largest, unit_rows
+from lexspace.arrays import Floats, Ints, largest, unit_rows, used_columns
 from lexspace.space.vectors import Vectors
 
 FEATURES = pl.List(
@@ -36,7 +36,8 @@ def explain(found: Vectors, labels: Ints, centrality: Floats, most: int) -> dict
     for cluster in range(labels.max() + 1):
         members = by_centrality[labels[by_centrality] == cluster]
         rows = unit[members]
-        columns, places = np.unique(rows.indices, return_inverse=True)
+        narrow, columns = used_columns(rows)
+        places = narrow.indices
         sums = np.bincount(places, rows.data)
         is_shared = np.bincount(places, rows.data > 0) >= min(2, len(members))
 
@@ -49,7 +50,7 @@ def explain(found: Vectors, labels: Ints, centrality: Floats, most: int) -> dict
 
         # Only what the cluster has more of is listed: what it lacks describes the others.
         lists = [_best_features(found, columns[is_shared], values[is_shared], most) for values in (own, lead)]
-        holders = _holders(found, members, [feature.column for features in lists for feature in features])
+        holders = _holders(found, members, rows, [feature.column for features in lists for feature in features])
         for features, listed in zip(lists, (descriptive, discriminating), strict=True):
             listed.append([_record(feature, names[holders[feature.column]].tolist()) for feature in features])
     return {
@@ -68,14 +69,13 @@ def _best_features(found: Vectors, columns: Ints, values: Floats, most: int) -> 
     return sorted(features.values(), key=lambda feature: -feature.share)[:most]
 
 
-def _holders(found: Vectors, members: Ints, columns: list[int]) -> dict[int, Ints]:
+def _holders(found: Vectors, members: Ints, rows: csr_array, columns: list[int]) -> dict[int, Ints]:
     """For each column, the members that have its context at all, and so have lines for it."""
-    assert found.named is not None
     distinct = np.unique(np.array(columns, np.int64))
     if found.counts_in:
         counts = found.counts_in(members, distinct)
     else:
-        counts = found.named[members][:, distinct].toarray()
+        counts = rows[:, distinct].toarray()
     return {column: members[own != 0] for column, own in zip(distinct.tolist(), counts.T, strict=True)}
 
 

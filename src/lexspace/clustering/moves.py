@@ -60,13 +60,44 @@ def _products(rows: Packed, row: int, sums: Floats, products: Floats) -> None:
             products[lane] = sums[lane, row]
 
 
+@helper
+def _best_lane(home: int, taken: float, first: int, k: int, squares: Floats, lengths: Floats, products: Floats) -> int:
+    """Where a row adds most to I2. A root lies below its tangent, which rules out most moves without taking one."""
+    best, best_gain = home, _LEAST_GAIN
+    for lane in range(first, first + k):
+        added = 2 * products[lane] + 1
+        if (lane != home) & (added * lengths[home] >= taken * lengths[lane]):
+            gain = np.sqrt(max(squares[lane] + added, 0.0)) - lengths[lane]
+            gain -= lengths[home] - np.sqrt(max(squares[home] - taken, 0.0))
+            if gain > best_gain:
+                best, best_gain = lane, gain
+    return best
+
+
+@kernel
+def take_square(table: Floats, members: Ints, square: Floats) -> None:
+    """`table[members][:, members]`, without the copy in between."""
+    for row in range(len(members)):
+        source = table[members[row]]
+        for column in range(len(members)):
+            square[row, column] = source[members[column]]
+
+
 @kernel
 def refine(
-    rows: Packed, order: Ints, labels: Ints, passes: int, sums: Floats, squares: Floats, sizes: Ints, products: Floats
+    rows: Packed,
+    order: Ints,
+    labels: Ints,
+    passes: int,
+    sums: Floats,
+    squares: Floats,
+    lengths: Floats,
+    sizes: Ints,
+    products: Floats,
 ) -> None:
     """Improve each solution in `labels` (rows by solutions). Cluster `c` of solution `s` has lane `s * k + c`.
 
-    `squares` ends as the squared length of each cluster's sum.
+    `lengths` ends as the length of each cluster's sum.
     """
     solutions = labels.shape[1]
     k = len(sizes) // solutions
@@ -80,6 +111,8 @@ def refine(
         for solution in range(solutions):
             lane = solution * k + labels[row, solution]
             squares[lane] += products[lane] - rows.squares[row] + 1
+    for lane in range(len(lengths)):
+        lengths[lane] = np.sqrt(max(squares[lane], 0.0))
 
     for _ in range(passes):
         moves = 0
@@ -87,21 +120,17 @@ def refine(
             _products(rows, row, sums, products)
             for solution in range(solutions):
                 home = solution * k + labels[row, solution]
-                if sizes[home] == 1:
+                taken = 2 * (products[home] - rows.squares[row]) + 1  # from the square, if the row leaves
+                best = _best_lane(home, taken, solution * k, k, squares, lengths, products)
+                if best == home or sizes[home] == 1:
                     continue
-                without = max(squares[home] - 2 * (products[home] - rows.squares[row]) - 1, 0.0)
-                best, best_gain = home, np.sqrt(squares[home]) - np.sqrt(without) + _LEAST_GAIN
-                for lane in range(solution * k, solution * k + k):
-                    gain = np.sqrt(max(squares[lane] + 2 * products[lane] + 1, 0.0)) - np.sqrt(squares[lane])
-                    if lane != home and gain > best_gain:
-                        best, best_gain = lane, gain
-                if best != home:
-                    squares[home], squares[best] = without, max(squares[best] + 2 * products[best] + 1, 0.0)
-                    _add(rows, row, sums, home, -1.0)
-                    _add(rows, row, sums, best, 1.0)
-                    sizes[home] -= 1
-                    sizes[best] += 1
-                    labels[row, solution] = best - solution * k
-                    moves += 1
+                squares[home], squares[best] = squares[home] - taken, squares[best] + 2 * products[best] + 1
+                lengths[home], lengths[best] = np.sqrt(max(squares[home], 0.0)), np.sqrt(max(squares[best], 0.0))
+                _add(rows, row, sums, home, -1.0)
+                _add(rows, row, sums, best, 1.0)
+                sizes[home] -= 1
+                sizes[best] += 1
+                labels[row, solution] = best - solution * k
+                moves += 1
         if moves <= len(order) // _SETTLED * solutions * _STRAGGLERS:
             break

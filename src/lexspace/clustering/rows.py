@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from lexspace.arrays import Floats, Ints, Matrix, unit_rows
-from lexspace.clustering.moves import DENSE, GRAM, SPARSE, Packed, refine
+from lexspace.clustering.moves import DENSE, GRAM, SPARSE, Packed, refine, take_square
 from lexspace.space.products import gram
 
 _LARGEST_GRAM = 6000
@@ -59,7 +59,9 @@ class Rows:
 
     def subset(self, members: Ints) -> "Rows":
         if self.is_gram:
-            return Rows(self.matrix.take(members, 0).take(members, 1), True)
+            square = np.empty((len(members), len(members)), np.float32)
+            take_square(self.matrix, members.astype(np.uint32), square)
+            return Rows(square, is_gram=True)
         return Rows(self.matrix[members])._quickest()
 
     def products(self, rows: Ints) -> Floats:
@@ -84,9 +86,11 @@ class Rows:
         labels = np.array(labels, np.int64, order="C")
         lanes, width = labels.shape[1] * k, self.matrix.shape[1]
         sums = np.zeros((width, lanes) if self._packed.form == SPARSE else (lanes, width), np.float32)
-        squares, sizes, products = np.zeros(lanes), np.zeros(lanes, np.int64), np.empty(lanes, np.float32)
-        refine(self._packed, random.permutation(len(self)), labels, _MOST_PASSES, sums, squares, sizes, products)
-        lengths = np.sqrt(np.maximum(squares, 0)).reshape(-1, k)
+        squares, lengths = np.zeros((2, lanes))
+        sizes, products = np.zeros(lanes, np.int64), np.empty(lanes, np.float32)
+        order = random.permutation(len(self))
+        refine(self._packed, order, labels, _MOST_PASSES, sums, squares, lengths, sizes, products)
+        lengths = lengths.reshape(-1, k)
         best = lengths.sum(axis=1).argmax()
         return labels[:, best], lengths[best]
 

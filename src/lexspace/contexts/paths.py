@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexspace.arrays import Bytes, Ints, offsets
+from lexspace.arrays import Bools, Bytes, Ints, offsets
 from lexspace.compiled import helper, kernel
 from lexspace.contexts.arcs import pack
 from lexspace.contexts.definitions import LABELS, LONGEST_PATH, Definition
@@ -47,7 +47,10 @@ def walk_paths(
     """The arcs of these definitions, whose relations are numbered from `relations` on."""
     paths = _as_arrays(definitions, relations, markers)
     links, first_links = np.empty((2 * len(edges.heads), 4), np.int32), np.full(len(pos), _END, np.int32)
-    _link(edges, first_links, links)
+    is_taken = np.zeros(len(paths.by_first_move), np.bool_)
+    for moves, length in zip(paths.moves, paths.lengths, strict=True):
+        is_taken[moves[:length]] = True
+    _link(edges, is_taken, first_links, links)
     room, most_moves = 2 * len(pos), MOST_PER_TOKEN * len(pos) + _SPARE_MOVES
     words, taken = np.empty((2, LONGEST_PATH + 1), np.int64)
     while True:
@@ -82,14 +85,16 @@ def _as_arrays(definitions: Sequence[Definition], relations: Sequence[int], mark
 
 
 @kernel
-def _link(edges: Edges, first_links: Ints, links: Ints) -> None:
-    """Chain each word's edges."""
+def _link(edges: Edges, is_taken: Bools, first_links: Ints, links: Ints) -> None:
+    """Chain each word's edges, as far as some path takes their moves."""
     for edge in range(len(edges.heads)):
         head, dependent, label = edges.heads[edge], edges.dependents[edge], edges.labels[edge]
         down = 2 * label
         up = down if label == CONJ else down + 1  # a list has no direction
-        _add_link(first_links, links, 2 * edge, head, dependent, down, edges.markers[edge])
-        _add_link(first_links, links, 2 * edge + 1, dependent, head, up, edges.markers[edge])
+        if is_taken[down]:
+            _add_link(first_links, links, 2 * edge, head, dependent, down, edges.markers[edge])
+        if is_taken[up]:
+            _add_link(first_links, links, 2 * edge + 1, dependent, head, up, edges.markers[edge])
 
 
 @helper

@@ -379,6 +379,10 @@ class Space(ABC):
         """Its words and their classes, if it was read from a file that is itself a list of things to cluster."""
         return None
 
+    def own_matches(self) -> list[Match]:
+        """Of the words of `word_list`."""
+        return []
+
     def current(self) -> "Space":
         """The space itself or, if it was rebuilt since it was opened, the new one."""
         return self

@@ -17,7 +17,7 @@ from lexspace.ownership import cache_entries
 from lexspace.space.storage import Store, save_arrays
 
 Arrays = dict[str, Floats]
-_MOST_ENTRIES = 16  # in one folder: enough for every part of speech under two recipes
+_MOST_ENTRIES = 48  # in one folder: enough for every part of speech under two recipes
 
 
 class Cache:

@@ -71,6 +71,10 @@ class ImportedSpace(Space):
 
         return WordList(self._keys(), self._classes)
 
+    def own_matches(self) -> list[Match]:
+        """Each key as itself, in the order of the rows."""
+        return [Match(key, (Entry(at, key, None, 0),)) for at, key in enumerate(self._keys())]
+
     def context_names(self, columns: Ints) -> list[str]:
         return [self._columns[column] for column in columns] if self._columns else super().context_names(columns)
 

@@ -179,6 +179,8 @@ def _likely(typed: str, entries: list[Entry]) -> list[Entry]:
 
     So "like" is the verb, and "left" is itself, while "the" is the determiner, and "saw" is *see*.
     """
+    if len(entries) == 1:
+        return entries
     least = REAL_SHARE * sum(entry.tokens for entry in entries)
     if typed.islower():  # "us" is not the US
         common = [entry for entry in entries if entry.pos != "PROPN" or entry.spelling.islower()]

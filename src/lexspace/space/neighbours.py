@@ -1,26 +1,25 @@
 """The nearest words in a space of counts, with the contexts that they share. It needs only NumPy."""
 
 from collections.abc import Callable, Sequence
-from itertools import pairwise
 
 import numpy as np
 import polars as pl
 
-from lexspace.arrays import Bools, Floats, Ints, batches, largest, ranges
+from lexspace.arrays import Bools, Floats, Ints, largest, offsets
 from lexspace.corpus.tags import PROPN
 from lexspace.errors import UnknownWordError, examples
 from lexspace.notes import warn
 from lexspace.space.cells import Cells
+from lexspace.space.index import Index
 from lexspace.space.lookup import fold, folded
 from lexspace.space.seeds import Seeds
 from lexspace.space.topics.topics import Topics
-from lexspace.space.vectoriser import Index, Vectoriser
+from lexspace.space.vectoriser import Vectoriser
 from lexspace.space.vocabulary import Vocabulary
 
 SHARED_CONTEXTS = 5
 _NAMESAKES = 4
 _FURTHER_SEEDS, _FURTHER_WEIGHT = 20, 1.5  # all together, beside the given ones; chosen on the development lists
-_CELLS_AT_A_TIME = 1 << 17  # they fit the processor's cache
 
 # A neighbour must occur a twentieth as often as the word, within these bounds, or be among the commonest.
 _FREQUENCY_RATIO, _LEAST_ASKED, _MOST_ASKED = 20, 5, 100
@@ -39,14 +38,16 @@ def nearest(vectoriser: Vectoriser, topics: Topics | None, seeds: Seeds, words: 
         warn(
             f"Of another part of speech than the rest, and so of little weight: {examples(others)}. Try --recipe topic."
         )
-    index = vectoriser.index(word_class, dense=vectoriser.recipe.dimensions > 0)
-    cosines, is_eligible = _cosines(vectoriser, topics, index, seeds, words)
+    index = vectoriser.index(word_class)
+    vectoriser.note_unindexed(word_class)
+    size = len(index.words)
     if vectoriser.recipe.dimensions:
-        is_eligible &= _well_attested(counts.vocabulary.frequencies[index.words], seeds)
+        size = int(np.count_nonzero(_well_attested(counts.vocabulary.frequencies[index.words], seeds)))
+    cosines, is_eligible = _cosines(vectoriser, topics, word_class, size, seeds, words)
     if seeds.are_class:  # a few words are a noisy sample of their class, and their nearest make it a better one
         further = index.words[_best(counts.vocabulary, index.words, cosines, is_eligible, seeds, _FURTHER_SEEDS)]
         widened = seeds.widened(list(map(counts.vocabulary.entry, further.tolist())), _FURTHER_WEIGHT)
-        cosines, _ = _cosines(vectoriser, topics, index, widened, np.append(words, further))
+        cosines, _ = _cosines(vectoriser, topics, word_class, size, widened, np.append(words, further))
 
     best = _best(counts.vocabulary, index.words, cosines, is_eligible, seeds, most)
     own_weights = _signed_sum(named.unit(), seeds, counts.width)
@@ -55,20 +56,21 @@ def nearest(vectoriser: Vectoriser, topics: Topics | None, seeds: Seeds, words: 
 
 
 def _cosines(
-    vectoriser: Vectoriser, topics: Topics | None, index: Index, seeds: Seeds, words: Ints
+    vectoriser: Vectoriser, topics: Topics | None, word_class: int, size: int, seeds: Seeds, words: Ints
 ) -> tuple[Floats, Bools]:
-    """Of the indexed words with the seeds' sum; and which of them share a context with it."""
-    recipe, unit = vectoriser.recipe, vectoriser.features.unit(words)
+    """Of the first `size` indexed words with the seeds' sum; and which of them share a context with it."""
+    recipe, unit, index = vectoriser.recipe, vectoriser.features.unit(words), vectoriser.index(word_class)
     total = _signed_sum(unit, seeds, vectoriser.features.width)
-    products, square = _first_order_products(index, total), float(np.sum(total.values**2))
+    products, square = index.products(total)[:size], float(np.sum(total.values**2))
     shares_context = products > 0
     if recipe.dimensions:
-        is_comparable = vectoriser.counts.classes(words) == vectoriser.counts.classes(index.words[:1])
-        reduced = _reduced(vectoriser, index, words, unit) * is_comparable[:, None]
-        products, square = _blended(products, square, index.reduced, seeds, reduced, 1 - recipe.first_order)
+        blocks = vectoriser.reduced_index(word_class, size)
+        is_comparable = vectoriser.counts.classes(words) == word_class
+        reduced = _reduced(vectoriser, index, blocks, words, unit) * is_comparable[:, None]
+        products, square = _blended(products, square, blocks, seeds, reduced, 1 - recipe.first_order)
     if topics:
-        candidates, own = topics.if_indexed(index.words), topics.rows(seeds.entries).vectors
-        products, square = _blended(products, square, candidates, seeds, own, recipe.topic)
+        candidates, own = topics.if_indexed(index.words[:size]), topics.rows(seeds.entries).vectors
+        products, square = _blended(products, square, [candidates], seeds, own, recipe.topic)
     return products * seeds.unit(square), shares_context
 
 
@@ -76,7 +78,7 @@ def nearest_by_topic(topics: Topics, seeds: Seeds, most: int) -> pl.DataFrame:
     """Among the words of all parts of speech."""
     vocabulary, rows = topics.vocabulary, topics.rows(seeds.entries)
     _check_vectors(seeds, np.asarray(rows.vectors.any(axis=1)), "no common word stands near it")
-    products, square = _blended(0, 0, topics.indexed.vectors, seeds, rows.vectors, 1)
+    products, square = _blended(np.zeros(len(topics.words)), 0, [topics.indexed.vectors], seeds, rows.vectors, 1)
     cosines = products * seeds.unit(square)
     is_eligible = (cosines > 0) & _well_attested(vocabulary.frequencies[topics.words], seeds)
     best = _best(vocabulary, topics.words, cosines, is_eligible, seeds, most)
@@ -95,11 +97,12 @@ def _signed_sum(cells: Cells, seeds: Seeds, width: int) -> Cells:
 
 
 def _blended(
-    products: Floats | float, square: float, candidates: Floats, seeds: Seeds, vectors: Floats, share: float
+    products: Floats, square: float, blocks: list[Floats], seeds: Seeds, vectors: Floats, share: float
 ) -> tuple[Floats, float]:
     """The candidates' products with the seeds' sum, and its square, once some dense vectors have a share in them."""
     total = (seeds.signs[:, None] * vectors).sum(axis=0).astype(np.float32)
-    own_products = np.vecdot(candidates, total)  # row by row, so that BLAS's threads have no say in the rounding
+    # Row by row, so that BLAS's threads have no say in the rounding.
+    own_products = np.concatenate([np.vecdot(candidates, total) for candidates in blocks])[: len(products)]
     return (1 - share) * products + share * own_products, (1 - share) * square + share * float(np.sum(total**2))
 
 
@@ -127,21 +130,12 @@ def _table(vocabulary: Vocabulary, words: Ints, cosines: Floats, shared: pl.Seri
     )
 
 
-def _first_order_products(index: Index, unit: Cells) -> Floats:
-    starts, stops = index.column_starts[unit.columns].astype(np.int64), index.column_starts[unit.columns + 1]
-    totals = np.zeros(len(index.words))
-    for first, stop in pairwise(batches(stops - starts, _CELLS_AT_A_TIME)):
-        some = slice(first, stop)
-        places = ranges(starts[some], stops[some])
-        products = index.values.take(places) * np.repeat(unit.values[some], stops[some] - starts[some])
-        totals += np.bincount(index.rows.take(places), products, len(totals))
-    return totals
-
-
-def _reduced(vectoriser: Vectoriser, index: Index, words: Ints, unit: Cells) -> Floats:
-    places = np.minimum(np.searchsorted(index.words, words), len(index.words) - 1)
-    if (index.words[places] == words).all():
-        return index.reduced[places]
+def _reduced(vectoriser: Vectoriser, index: Index, blocks: list[Floats], words: Ints, unit: Cells) -> Floats:
+    """Looked up if the blocks have all the words, which spares loading the compiled code."""
+    places, bounds = index.places(words), offsets(np.array([len(block) for block in blocks]))
+    if places is not None and places.max() < bounds[-1]:
+        in_block = np.searchsorted(bounds, places, "right") - 1
+        return np.array([blocks[block][place - bounds[block]] for block, place in zip(in_block, places, strict=True)])
     return vectoriser.reduced(words, unit.matrix(len(words), vectoriser.features.width), vectoriser.dimensions)
 
 

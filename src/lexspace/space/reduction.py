@@ -6,56 +6,55 @@ import numpy as np
 
 from lexspace.arrays import Floats, Ints, unit_rows
 from lexspace.blas import in_parallel, product, reproducible, row_products
+from lexspace.space.index import Index
 from lexspace.space.products import gram
 
 if TYPE_CHECKING:
-    from scipy.sparse import csr_array
+    from scipy.sparse import csc_array, csr_array
 
 # Of the subspace iteration. Word spaces have flat spectra, which need more of both than is usual.
 _OVERSAMPLING = 60
 _POWER_STEPS = 4
 
-_FEW_WORDS = 3000  # up to here, it is quicker to go by each word's products with the landmarks
-_DIMENSIONS_AT_A_TIME = 32
+_DIMENSIONS_AT_A_TIME = 112  # of all landmarks, they stay in the processor's cache
 _NOISE_IN_SINGLE, _NOISE_IN_DOUBLE = 1e-5, 1e-10  # of the largest eigenvalue
 
 
 class Basis(NamedTuple):
     """The right singular vectors, held as `landmarks.T @ coefficients`, which is far smaller than they are."""
 
-    columns: Ints  # those that a landmark has
-    starts: Ints  # these three are `landmarks.T`, as compressed rows
-    landmarks: Ints
-    values: Floats
+    landmarks: Ints  # their places in the index
     coefficients: Floats
 
 
 @reproducible()
-def fit_basis(landmarks: "csr_array", rank: int, seed: int) -> Basis:
-    """The first `rank` singular vectors."""
-    random = np.random.default_rng(seed)
-    landmarks = landmarks[np.diff(landmarks.indptr) > 0]
-    squares, left_vectors = leading_eigenpairs(gram(landmarks), rank, random)
-    coefficients = left_vectors / np.sqrt(squares)
-    columns = np.flatnonzero(np.bincount(landmarks.indices, minlength=landmarks.shape[1]))
-    transposed = landmarks[:, columns].T.tocsr()
-    return Basis(columns, transposed.indptr, transposed.indices, transposed.data, coefficients.astype(np.float32))
+def fit_basis(index: Index, landmarks: Ints, rank: int, seed: int) -> Basis:
+    """The first `rank` singular vectors of some of the indexed words."""
+    products = gram(index.matrix()[landmarks])
+    squares, left_vectors = leading_eigenpairs(products, rank, np.random.default_rng(seed))
+    return Basis(landmarks, (left_vectors / np.sqrt(squares)).astype(np.float32))
 
 
-@reproducible()
-def project(rows: "csr_array", basis: Basis, dimensions: int) -> Floats:
+def project(rows: "csr_array | csc_array", index: Index, basis: Basis, dimensions: int) -> Floats:
     """Onto so many leading axes, at unit length; zero for a word that shares no context with any landmark."""
-    from scipy.sparse import csr_array
+    from lexspace.space.sparse_loops import NO_LANDMARK, Compressed, add_projections
 
-    shape = len(basis.columns), len(basis.coefficients)
-    transposed = csr_array((basis.values, basis.landmarks, basis.starts), shape)
-    rows = rows[:, basis.columns].astype(np.float32)
-    leading = basis.coefficients[:, :dimensions]
-    coefficients = np.pad(leading, ((0, 0), (0, dimensions - leading.shape[1])))
-    if rows.shape[0] <= _FEW_WORDS:
-        return unit_rows(product((rows @ transposed).toarray(), coefficients))
-    slices = np.array_split(coefficients, -(-dimensions // _DIMENSIONS_AT_A_TIME), axis=1)
-    return unit_rows(np.hstack(in_parallel(lambda some: rows @ (transposed @ some), slices)))
+    words, indexed = Compressed.of(rows.astype(np.float32, copy=False).tocsc()), Compressed.of(index.matrix())
+    used = np.flatnonzero(np.diff(words.starts))
+    landmarks = np.full(len(index.words), NO_LANDMARK, np.int32)
+    landmarks[basis.landmarks] = np.arange(len(basis.landmarks))
+    rank = min(dimensions, basis.coefficients.shape[1])
+    projections = np.zeros((rows.shape[0], dimensions), np.float32)
+
+    def fill(first: int) -> None:
+        axes = slice(first, min(first + _DIMENSIONS_AT_A_TIME, rank))
+        coefficients = basis.coefficients[:, axes].copy()
+        own = np.zeros((len(projections), coefficients.shape[1]), np.float32)
+        add_projections(words, used, indexed, landmarks, coefficients, np.empty(own.shape[1], np.float32), own)
+        projections[:, axes] = own
+
+    in_parallel(fill, range(0, rank, _DIMENSIONS_AT_A_TIME))
+    return unit_rows(projections)
 
 
 def leading_eigenpairs(products: Floats, rank: int, random: np.random.Generator) -> tuple[Floats, Floats]:

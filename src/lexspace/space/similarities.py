@@ -6,15 +6,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lexspace.arrays import Bools, Floats, Ints, Matrix, unit_rows
+from lexspace.blas import reproducible
 from lexspace.corpus.tags import word_class
 from lexspace.space.lookup import Match
-from lexspace.space.products import gram
+from lexspace.space.matrices import densified
 from lexspace.space.recipe import Recipe
 
 if TYPE_CHECKING:
     from lexspace.space.base import Space
 
 
+@reproducible()
 def all_similarities(space: "Space", matches: Sequence[Match], recipe: Recipe) -> Floats:
     """Of each word with each. A word without a vector has NaN.
 
@@ -23,7 +25,8 @@ def all_similarities(space: "Space", matches: Sequence[Match], recipe: Recipe) -
     is_mixed = len({_class_of(space, match, recipe) for match in matches}) > 1
     unit, rows = _unit_vectors(space, matches, recipe, is_mixed)
     table = np.full((len(matches), len(matches)), np.nan)
-    table[np.ix_(rows >= 0, rows >= 0)] = gram(unit).clip(-1, 1)
+    products = unit @ unit.T
+    table[np.ix_(rows >= 0, rows >= 0)] = densified(products, space.name).clip(-1, 1)
     return table
 
 

@@ -1,6 +1,8 @@
 """A recipe applied to a space's counts."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from functools import partial
+from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from lexspace.progress import progress
 from lexspace.space.cache import Arrays, Cache
 from lexspace.space.counts import Counts
 from lexspace.space.features import Features
+from lexspace.space.index import Index
 from lexspace.space.products import side_by_side
 from lexspace.space.recipe import Recipe
 from lexspace.space.reduction import Basis, fit_basis, project
@@ -28,18 +31,10 @@ _WELL_ATTESTED = 10  # occurrences
 _WORDS_PER_DIMENSION, _FEWEST_DIMENSIONS = 20, 100
 _NAME_DISCOUNT = 0.03  # most nouns of a large corpus are names, which would take the dimensions for themselves
 
+# A common word's neighbours are common, so the rarer words are reduced only once a rare word is asked about.
+_BLOCK_BOUNDS = (0, 12_000, 40_000, MOST_INDEXED)
+
 _PLURALS = ("nouns", "verbs", "adjectives", "adverbs", "words")  # by word class
-
-
-class Index(NamedTuple):
-    """The commonest words of a class, with their first-order vectors column by column, and their dense ones."""
-
-    words: Ints
-    column_starts: Ints
-    rows: Ints
-    values: Floats
-    reduced: Floats  # without columns, unless it was asked for
-    class_size: Ints  # one number: how many words the class has in all
 
 
 class Vectoriser:
@@ -87,21 +82,36 @@ class Vectoriser:
         reduced = np.zeros((len(words), dimensions), np.float32)
         for word_class in np.unique(classes).tolist():
             own = classes == word_class
-            reduced[own] = project(unit if own.all() else unit[own], self._basis(word_class), dimensions)
+            reduced[own] = self._projected(unit if own.all() else unit[own], word_class, dimensions)
         return reduced
 
-    def index(self, word_class: int, dense: bool) -> Index:
-        key = "index", word_class, self.features.key(), self.dimensions if dense else 0, MOST_INDEXED
-        index = Index(**self._cache.get(key, lambda: self._make_index(word_class, dense)))
+    def index(self, word_class: int) -> Index:
+        key = "index", word_class, self.features.key(), MOST_INDEXED
+        return Index(**self._cache.get(key, lambda: self._make_index(word_class)))
+
+    def note_unindexed(self, word_class: int) -> None:
+        index = self.index(word_class)
         if index.class_size[0] > len(index.words):
             everyone = f"{index.class_size[0]:,} {_PLURALS[word_class]}"
             note(f"Only the {len(index.words):,} commonest of the {everyone} take part.")
-        return index
+
+    def reduced_index(self, word_class: int, size: int) -> list[Floats]:
+        """Block by block, the reduced vectors of at least the first `size` indexed words."""
+        blocks = []
+        for first, stop in pairwise(_BLOCK_BOUNDS):
+            if first < size:
+                key = "reduced", word_class, self.features.key(), self.dimensions, MOST_INDEXED, first
+                blocks.append(self._cache.get(key, partial(self._make_block, word_class, first, stop))["reduced"])
+        return blocks
 
     def ranked_members(self, word_class: int) -> tuple[Ints, Floats]:
         """The words of a class, and their frequencies, in which a name's occurrence counts for little."""
-        vocabulary, words = self.counts.vocabulary, self._members(word_class)
-        return words, vocabulary.frequencies[words] * np.where(vocabulary.pos[words] == PROPN, _NAME_DISCOUNT, 1)
+        words = self._members(word_class)
+        return words, self._standing(words)
+
+    def _standing(self, words: Ints) -> Floats:
+        vocabulary = self.counts.vocabulary
+        return vocabulary.frequencies[words] * np.where(vocabulary.pos[words] == PROPN, _NAME_DISCOUNT, 1)
 
     def _apart(self, words: Ints, reduced: Floats) -> Floats:
         """Reduced vectors with each class's axes in an order of its own, which puts two classes at a cosine near 0."""
@@ -115,30 +125,27 @@ class Vectoriser:
         has_contexts = np.diff(self.counts.row_starts) > 0
         return np.flatnonzero((self.counts.vocabulary.classes() == word_class) & has_contexts)
 
-    def _make_index(self, word_class: int, dense: bool) -> Arrays:
+    def _make_index(self, word_class: int) -> Arrays:
         members = self._members(word_class)
-        words = np.sort(members[largest(self.counts.vocabulary.frequencies[members], MOST_INDEXED)])
-        if dense:
-            self._basis(word_class)  # first, since it has a progress bar of its own
-        with progress(f"Indexing the {_PLURALS[word_class]}, once", 3) as advance:
+        words = members[largest(self.counts.vocabulary.frequencies[members], MOST_INDEXED)]
+        with progress(f"Indexing the {_PLURALS[word_class]}, once", 2) as advance:
             unit = self.features.matrix(words)
             advance(1)
-            reduced = self.reduced(words, unit, self.dimensions) if dense else np.zeros((len(words), 0))
-            advance(1)
-            by_column = unit.tocsc()
-        size = np.array([len(members)])
-        return Index(words, by_column.indptr, by_column.indices, by_column.data, reduced, size)._asdict()
+            return Index.of(words, unit, len(members))._asdict()
 
-    def _basis(self, word_class: int) -> Basis:
-        key = "basis", word_class, self.features.key(), self.dimensions
-        return Basis(**self._cache.get(key, lambda: self._make_basis(word_class)))
+    def _make_block(self, word_class: int, first: int, stop: int) -> Arrays:
+        return {"reduced": self._projected(self.index(word_class).matrix()[first:stop], word_class, self.dimensions)}
+
+    def _projected(self, unit: Matrix, word_class: int, dimensions: int) -> Floats:
+        key = "basis", word_class, self.features.key(), self.dimensions, MOST_INDEXED
+        basis = Basis(**self._cache.get(key, lambda: self._make_basis(word_class)))
+        return project(unit, self.index(word_class), basis, dimensions)
 
     def _make_basis(self, word_class: int) -> Arrays:
-        words, frequencies = self.ranked_members(word_class)
-        size = np.clip(np.count_nonzero(frequencies >= _WELL_ATTESTED), _FEWEST_LANDMARKS, _MOST_LANDMARKS)
-        landmarks = np.sort(words[largest(frequencies, int(size))])
+        index = self.index(word_class)
+        standing = self._standing(index.words)
+        size = np.clip(np.count_nonzero(standing >= _WELL_ATTESTED), _FEWEST_LANDMARKS, _MOST_LANDMARKS)
+        landmarks = np.sort(largest(standing, int(size)))
         rank = min(self.dimensions, max(_FEWEST_DIMENSIONS, len(landmarks) // _WORDS_PER_DIMENSION))
-        with progress(f"Reducing the {_PLURALS[word_class]}, once", 2) as advance:
-            unit = self.features.matrix(landmarks)
-            advance(1)
-            return fit_basis(unit, rank, seed=word_class)._asdict()
+        with progress(f"Reducing the {_PLURALS[word_class]}, once", 1):
+            return fit_basis(index, landmarks, rank, seed=word_class)._asdict()

@@ -66,8 +66,8 @@ def position(latitude: float, longitude: float) -> str:
 def _room_for(name: str, x: float, y: float, to_x: float, frame: Box, taken: list[Box]) -> Box | None:
     size = text_width(name)
     beside = [(x + 5, y), (x - 5 - size, y)][:: 1 if to_x < x else -1]  # away from the arrow, if possible
-    for left, middle in (*beside, (x - size / 2, y - 12), (x - size / 2, y + 12)):
-        box = Box(left, middle - 8, left + size, middle + 8)
+    for left, middle in (*beside, (x - size / 2, y - 13), (x - size / 2, y + 13)):
+        box = Box(left, middle - 9, left + size, middle + 9)
         is_inside = box.left >= frame.left and box.right <= frame.right and box.top >= 0 and box.bottom <= frame.bottom
         if is_inside and not any(map(box.meets, taken)):
             return box
