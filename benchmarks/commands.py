@@ -2,6 +2,7 @@
 
 import shutil
 from collections import defaultdict
+from functools import partial
 from itertools import islice
 from urllib.request import urlopen
 
@@ -44,14 +45,27 @@ def corpus_commands(given, size, inputs, folder):
     rows["preparing the nouns, once"][size] = f"{command('similar', path, word).seconds:.2f}"
     measure("`info`", size, ["info", path], lambda: lexspace.load(path).info())
     measure("`similar`", size, ["similar", path, word], lambda: lexspace.load(path).most_similar(word))
+    rows["finding the topics, once"][size] = f"{command('similar', path, word, '--recipe', 'topic').seconds:.2f}"
     out = folder / "out.bin"
     rows["preparing all other words, once"][size] = f"{command('export', path, out).seconds:.2f}"
     for name, arguments in {
-        "sketch": [word], "lines": [word], "compare": [path], "cluster": [words], "ablate": [words],
-        "evaluate": [pairs], "export": [out],
+        "sketch": [word], "senses": [word], "lines": [word], "frequency": [word], "words": [], "compare": [path],
+        "cluster": [words], "ablate": [words], "evaluate": [pairs], "export": [out],
     }.items():  # fmt: skip
         call = getattr(lexspace, name)
         measure(f"`{name}`", size, [name, path, *arguments], lambda call=call, rest=arguments: call(path, *rest))
+    measure("`words --phrases`", size, ["words", path, "--phrases"], lambda: lexspace.words(path, phrases=True))
+
+
+def parse_command(size, files, folder):
+    sentences = (line[9:] for line in files[-1].open(encoding="utf-8") if line.startswith("# text = "))
+    text, parsed = folder / "text.txt", folder / "parsed"
+    text.write_text("".join(islice(sentences, (100, 2000, 20_000)[size])), "utf-8")
+
+    def reset():
+        shutil.rmtree(parsed, ignore_errors=True)
+
+    measure("`parse`", size, ["parse", text, "-o", parsed], lambda: lexspace.parse(text, parsed), reset)
 
 
 def explorer(path):
@@ -89,6 +103,9 @@ def dense_commands(size, folder):
         values[random.random(shape) < 0.05] = np.nan
         frame = pl.DataFrame(values.round(3)).fill_nan(None).insert_column(0, pl.Series("entity", names[: shape[0]]))
         frame.write_csv(csv := folder / "table.csv")
+        if kind == "long":
+            np.save(layers := folder / "layers.npy", [np.roll(matrix[: shape[0]], at, axis=0) for at in range(6)])
+            measure("`probe`, six layers", size, ["probe", layers, csv], partial(lexspace.probe, layers, csv))
         measure(f"`probe`, a {kind} table", size, ["probe", path, csv], lambda csv=csv: lexspace.probe(path, csv))
         arguments = ["fill", path, csv, "-o", folder / "filled.csv"]
         measure(f"`fill`, a {kind} table", size, arguments, lambda csv=csv: lexspace.fill(path, csv))
@@ -100,8 +117,10 @@ def main():
     with scratch() as folder:
         build([german], folder / "s")
         lexspace.cluster(lexspace.build(german, folder / "s"), ["Jahr", "Tag", "Stadt"], k=2)  # imports, and compiles
+        lexspace.parse("Cats chase mice.", folder / "parsed")
         for size, inputs in enumerate([[german], files[::10], files][: 2 if given.quick else 3]):
             corpus_commands(given, size, inputs, folder)
+            parse_command(size, files, folder)
             many = small_files(files, (200, 2000, 20_000)[size], folder / "many")
             measure_build("`build`, a file a document", size, [many], folder / "m")
             dense_commands(size, folder)

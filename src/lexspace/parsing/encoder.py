@@ -74,7 +74,10 @@ class Encoder:
     def _embed(self, batch: DocColumns) -> Floats:
         # Nothing is remembered between batches: BLAS rounds a row by its place, and output must not depend on history.
         types, type_of = combinations(batch["ORTH"], batch["NORM"], batch["SPACY"])
-        parts = [table.predict(batch[name][types]) for name, table in zip(self._features, self._tables, strict=True)]
+        parts = []
+        for name, table in zip(self._features, self._tables, strict=True):
+            codes, code_of = np.unique(batch[name][types], return_inverse=True)  # there are few prefixes and shapes
+            parts.append(table.predict(codes)[code_of])
         for static in self._static:
             words = Doc(batch.vocab, [batch.vocab.strings[orth] for orth in batch["ORTH"][types].tolist()])
             parts.append(static.predict([words]).data)

@@ -57,14 +57,21 @@ def rule_lemmatizer(component: Any) -> Shortcut:
     for pos, lemmas in list(known_lemmas.items()):
         known_lemmas[pos] = frozenset(lemmas)  # spaCy searches a list of thousands for each candidate
 
-    @cache
-    def lemma(orth: int, pos: int, morph: int) -> int:
-        token: Any = Doc(vocab, [vocab.strings[orth]])[0]
-        token.pos = pos
-        token.set_morph(morph or None)
-        return vocab.strings.add(component.lemmatize(token)[0])
+    known: dict[tuple[int, ...], int] = {}
 
-    return lambda batch: _fill(batch["LEMMA"], lemma, batch["ORTH"], batch["POS"], batch["MORPH"])
+    def step(batch: DocColumns) -> None:
+        rows, kind_of = combinations(batch["ORTH"], batch["POS"], batch["MORPH"])
+        kinds = list(zip(*(batch[name][rows].tolist() for name in ("ORTH", "POS", "MORPH")), strict=True))
+        if new := [kind for kind in kinds if kind not in known]:
+            doc = Doc(vocab, [vocab.strings[orth] for orth, _, _ in new])
+            labels: Any = np.array(new, np.uint64)[:, 1:].copy()
+            doc.from_array(["POS", "MORPH"], labels)
+            for kind, token in zip(new, doc, strict=True):
+                known[kind] = vocab.strings.add(component.lemmatize(token)[0])
+        lemmas = _hashes(map(known.__getitem__, kinds))
+        np.copyto(batch["LEMMA"], lemmas[kind_of], where=batch["LEMMA"] == 0)
+
+    return step
 
 
 class _Rule(NamedTuple):
@@ -119,10 +126,13 @@ def _test(name: str, wanted: Any) -> Callable[[DocColumns, Any], Bools]:
         return lambda batch, rows: (batch[name][rows] == codes[:, None]).any(axis=0) == (operator == "IN")
     require(operator == "REGEX" and isinstance(operand, str))
     search = re.compile(operand).search
+    verdicts: dict[int, bool] = {}
 
     def matches(batch: DocColumns, rows: Any) -> Bools:
         codes, code_of = np.unique(batch[name][rows], return_inverse=True)
-        return np.array([bool(search(batch.vocab.strings[code])) for code in codes.tolist()], bool)[code_of]
+        for code in set(codes.tolist()).difference(verdicts):
+            verdicts[code] = bool(search(batch.vocab.strings[code]))
+        return np.fromiter(map(verdicts.__getitem__, codes.tolist()), bool)[code_of]
 
     return matches
 

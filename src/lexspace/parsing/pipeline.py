@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from spacy.attrs import IDS
 from spacy.lang.en.lemmatizer import EnglishLemmatizer
 from spacy.pipeline import (
     AttributeRuler,
@@ -19,7 +20,7 @@ from spacy.pipeline.tok2vec import Tok2VecListener
 from spacy.tokenizer import Tokenizer
 
 from lexspace.parsing import labelling
-from lexspace.parsing.columns import LABELS, DocColumns, NoShortcut, Shortcut
+from lexspace.parsing.columns import LABELS, LEXICAL, DocColumns, NoShortcut, Shortcut
 from lexspace.parsing.encoder import Encoder
 from lexspace.parsing.transitions import Parser
 
@@ -49,6 +50,11 @@ class Pipeline:
             nlp.tokenizer.max_cache_size = 1 << 20
             self._find_shortcuts()
         self.left_to_spacy = nlp.pipe_names[len(self._steps) :]
+        if self._steps and not self.left_to_spacy:
+            # spaCy works out some twenty facts about each new word, in Python. The shortcuts are known to need these.
+            needed = {IDS[name] for name in (*LEXICAL, "LANG")}
+            getters = nlp.vocab.lex_attr_getters
+            nlp.vocab.lex_attr_getters = {fact: getter for fact, getter in getters.items() if fact in needed}
 
     def _find_shortcuts(self) -> None:
         """Stop at the first component without one, since those after it may depend on anything that it does."""

@@ -14,7 +14,7 @@ _SECTION_SIZE = 50_000  # bytes of text
 _FILE_SIZE = 900_000  # about 180,000 tokens
 _FEWEST_FILES = 64  # so that a modest corpus keeps all cores busy
 _SAMPLE_POINTS = 20
-_SAMPLE_SHARE, _SMALLEST_SAMPLE, _LARGEST_SAMPLE = 0.02, 4_000, 40_000  # the sample is parsed twice
+_SAMPLE_SHARE, _SMALLEST_SAMPLE, _LARGEST_SAMPLE = 0.005, 4_000, 40_000  # the sample is parsed twice
 
 
 class _Section(NamedTuple):

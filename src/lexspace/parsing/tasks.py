@@ -6,6 +6,7 @@ import re
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
@@ -85,7 +86,7 @@ def _parse(passages: list[Passage], model: Model, is_sample: bool) -> tuple[list
     from lexspace.parsing.writer import conllu
 
     results = []
-    with _ONE_AT_A_TIME, reproducible():
+    with _ONE_AT_A_TIME, reproducible(), _without_sweeps():
         pipeline = _pipeline(model)
         if is_sample:
             check_language(" ".join(passage.text for passage in passages), pipeline.nlp.lang, model.name)
@@ -101,6 +102,18 @@ def _parse(passages: list[Passage], model: Model, is_sample: bool) -> tuple[list
             del pipeline, batch
             gc.collect()  # a pipeline refers to itself, so it would stay beside the next
     return results, seconds, agrees
+
+
+@contextmanager
+def _without_sweeps() -> Iterator[None]:
+    """Python would go through all of a pipeline's objects again and again, though parsing leaves no cycles."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _texts(passages: list[Passage]) -> list[str]:

@@ -63,8 +63,11 @@ def conllu(batch: DocColumns, names: Sequence[str], written: Sequence[str] = ())
 
 def _strings(batch: DocColumns, name: str) -> Strings:
     codes, code_of = np.unique(batch[name], return_inverse=True)
-    strings = batch.vocab.strings
-    return np.array([clean(strings[code]) for code in codes.tolist()], object)[code_of]
+    strings = list(map(batch.vocab.strings.__getitem__, codes.tolist()))
+    joined = "|".join(strings)
+    if " " in joined or clean(joined) != joined:  # few batches have anything to clean
+        strings = list(map(clean, strings))
+    return np.array(strings, object)[code_of]
 
 
 def _heads_among_words(heads: Ints, is_word: Bools) -> Ints:
