@@ -15,7 +15,7 @@ import lexspace
 from lexspace.cli import main
 
 ROOT = Path(__file__).parents[1]
-NEEDS = {"build texts": "en_core_web_sm", "hf:": "sentence_transformers"}
+NEEDS = {"build texts": "en_core_web_sm", "lexspace.parse(": "en_core_web_sm", "hf:": "sentence_transformers"}
 
 
 @pytest.fixture(scope="module")
@@ -26,16 +26,8 @@ def demo(tmp_path_factory):
 
 
 def sections():
-    for page in (
-        "README.md",
-        "docs/tutorial.md",
-        "docs/python.md",
-        "docs/search.md",
-        "docs/neighbours.md",
-        "docs/filling.md",
-        "docs/layers.md",
-        "docs/attributes.md",
-    ):
+    tasks = "tutorial python search neighbours sketches clustering filling layers attributes inputs raw-text"
+    for page in ("README.md", *(f"docs/{name}.md" for name in tasks.split())):
         for section in (ROOT / page).read_text("utf-8").split("\n## "):
             if blocks := re.findall(r"(?s)```(console|python)\n(.*?)```", section):
                 lacking = [module for sign, module in NEEDS.items() if sign in "".join(text for _, text in blocks)]
@@ -106,5 +98,8 @@ def test_the_starter_is_small_and_knows_common_words():
 
 def test_links_lead_somewhere():
     for page in [ROOT / "README.md", *ROOT.glob("[deb]*/**/*.md")]:
-        for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text("utf-8")):
-            assert (page.parent / target).exists(), f"{page.name}: {target}"
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
+            linked = page.parent / (target or page.name)
+            assert linked.exists(), f"{page.name}: {target}"
+            headings = re.findall(r"(?m)^#+ (.*)", linked.read_text("utf-8")) if anchor else [""]
+            assert anchor in [re.sub(r"[^\w -]", "", own.lower()).replace(" ", "-") for own in headings], page.name

@@ -188,3 +188,19 @@ def test_a_new_name_gets_no_other_names_code():
     names = [f"State {own}" if row else "Unheard" for row, own in enumerate(states)]
     result = fill_table(table_with_gaps("code", state=names, code=[f"S{own}" for own in states], x=states + 0.5))
     assert result.abstentions["entity"].to_list() == ["thing 0"]
+
+
+def test_a_cover_sheet_is_passed_over_and_any_sheet_can_be_named(tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "book.xlsx") as book:
+        book.add_worksheet("About").write_column(0, 0, ["Sales", "Made for the board"])
+        for title, factor in (("North", 2), ("South", 3)):
+            sheet = book.add_worksheet(title)
+            sheet.write_row(0, 0, ["name", "units", "takings"])
+            for row in range(1, 31):
+                sheet.write_row(row, 0, [f"shop {row}", row * row, None if row == 7 else factor * row * row])
+    assert fill_table(path).cells["number"].to_list() == [98]
+    fill_table(path, sheet="south", output=tmp_path / "out.xlsx")
+    filled = openpyxl.load_workbook(tmp_path / "out.xlsx")
+    assert (filled["North"]["C8"].value, filled["South"]["C8"].value) == (None, 147)
+    with pytest.raises(ValueError, match=r"no sheet 'East'\. It has: 'About', 'North'"):
+        fill_table(path, sheet="East")

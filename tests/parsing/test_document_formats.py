@@ -7,6 +7,7 @@ import random
 import zipfile
 
 import docx
+import pypdfium2
 import pytest
 from corpus_samples import conllu, triples
 from text_samples import needs
@@ -267,3 +268,15 @@ def test_a_file_in_an_archive_is_named_by_the_archives_path(tmp_path):
     with pytest.raises(LexspaceError) as refusal:
         lexspace.parse(archive, tmp_path / "parsed")
     assert str(refusal.value).startswith(f"{archive}/b/c.xml is not")
+
+
+def test_a_pdfs_running_heads_are_not_text(read):
+    words = iter(f"{one}{two}" for one in "bcdfg" for two in ("at", "et", "it", "ot", "ut"))
+    book, body = pypdfium2.PdfDocument.new(), []
+    for page in range(1, 6):
+        lines = [f"The {next(words)} sleeps." for _ in range(4)]
+        head = "Journal of Otters 12" if page % 2 else "Otters"
+        body += lines if page % 2 else [head, *lines]  # two pages are too few to tell
+        book.import_pages(pypdfium2.PdfDocument(pdf_file(head, *lines, f"Page {page} of 5")))
+    book.save(data := io.BytesIO())
+    assert read("a.pdf", data.getvalue())[0].text.split() == " ".join(body).split()

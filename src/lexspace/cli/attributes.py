@@ -10,6 +10,7 @@ from lexspace.cli.options import Contexts, Csv, Json, Layer, Pooling, Recipe, Re
 from lexspace.cli.output import Output
 from lexspace.errors import LexspaceError
 
+Sheet = Annotated[str | None, Option(metavar="NAME", help="Of a workbook.  [default: the first with a table]")]
 Entity = Annotated[str | None, Option(metavar="COLUMN", help="The column of names.  [default: inferred]")]
 Exclude = Annotated[list[str] | None, Option(metavar="COLUMN", help="Leave a column out. Repeatable.")]
 Kinds = Annotated[
@@ -33,6 +34,7 @@ def probe(
     seed: Seed = 0,
     split_column: Annotated[str | None, Option(metavar="COLUMN", help="A column that holds your own split.")] = None,
     group_by: Annotated[str | None, Option(metavar="COLUMN", help="Keep its groups within one split.")] = None,
+    sheet: Sheet = None,
     entity: Entity = None,
     exclude: Exclude = None,
     kinds: Kinds = None,
@@ -59,6 +61,7 @@ def probe(
         seed=seed,
         split_column=split_column,
         group_by=group_by,
+        sheet=sheet,
         entity=entity,
         exclude=exclude or (),
         kinds=_kinds(kinds),
@@ -80,6 +83,7 @@ def fill(
     template: Template = None,
     pooling: Pooling = None,
     seed: Seed = 0,
+    sheet: Sheet = None,
     entity: Entity = None,
     exclude: Exclude = None,
     kinds: Kinds = None,
@@ -103,6 +107,7 @@ def fill(
         inputs[-1],
         output=path,
         seed=seed,
+        sheet=sheet,
         entity=entity,
         exclude=exclude or (),
         kinds=_kinds(kinds),

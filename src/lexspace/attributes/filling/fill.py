@@ -25,6 +25,7 @@ from lexspace.inputs.entities.layouts import TableLayout, find_table_layout
 from lexspace.inputs.entities.matrix import read_entities
 from lexspace.inputs.files import PathLike
 from lexspace.inputs.tables.reading import read_table
+from lexspace.inputs.tables.workbooks import SheetChoice
 from lexspace.notes import warn, with_notes
 from lexspace.outputs.files import check_output_file
 from lexspace.outputs.tables import check_table_suffix
@@ -37,6 +38,7 @@ def fill(
     *,
     output: PathLike | None = None,
     seed: int = 0,
+    sheet: str | None = None,
     entity: str | None = None,
     exclude: Sequence[str] = (),
     kinds: Mapping[str, str] | None = None,
@@ -50,7 +52,7 @@ def fill(
 
     Parameters
     ----------
-    space, table, output, seed, entity, exclude, kinds, aliases, min_count, recipe, contexts, weight
+    space, table, output, seed, sheet, entity, exclude, kinds, aliases, min_count, recipe, contexts, weight
         As in `fill_table`.
 
     Returns
@@ -68,6 +70,7 @@ def fill(
         table,
         output=output,
         seed=seed,
+        sheet=sheet,
         entity=entity,
         exclude=exclude,
         kinds=kinds,
@@ -88,6 +91,7 @@ def fill_table(
     *,
     output: PathLike | None = None,
     seed: int = 0,
+    sheet: str | None = None,
     entity: str | None = None,
     exclude: Sequence[str] = (),
     kinds: Mapping[str, str] | None = None,
@@ -107,7 +111,7 @@ def fill_table(
         A path or a data frame.
     output
         Where to write the filled table.
-    seed, entity, exclude, kinds, aliases, min_count, recipe, contexts, weight
+    seed, sheet, entity, exclude, kinds, aliases, min_count, recipe, contexts, weight
         As in `probe`.
 
     Returns
@@ -126,7 +130,7 @@ def fill_table(
     if output is not None:
         check_output_file(output, [space, table, aliases])
         check_table_suffix(output)
-    given = read_table(table)
+    given = read_table(table, sheet=SheetChoice(sheet))
     layout = find_table_layout(given, entity)
     space = None if space is None else load(space)
     reserved = given_away(space, layout)

@@ -20,6 +20,7 @@ from lexspace.errors import LexspaceError, check_seed
 from lexspace.inputs.entities.layouts import find_table_layout
 from lexspace.inputs.entities.matrix import labels_of, read_entities
 from lexspace.inputs.tables.reading import read_table
+from lexspace.inputs.tables.workbooks import SheetChoice
 from lexspace.notes import note, with_notes
 from lexspace.progress import progress
 from lexspace.space.recipe import Recipe
@@ -38,6 +39,7 @@ def probe(
     seed: int = 0,
     split_column: str | None = None,
     group_by: str | None = None,
+    sheet: str | None = None,
     entity: str | None = None,
     exclude: Sequence[str] = (),
     kinds: Mapping[str, str] | None = None,
@@ -66,6 +68,8 @@ def probe(
         A column that gives the split instead.
     group_by
         A column whose entities stay on one side of every split, such as the country of a city.
+    sheet
+        Of a workbook. By default, the first that has more than one column.
     entity
         The column of names, if it is not found.
     exclude
@@ -92,7 +96,7 @@ def probe(
     check_seed(seed)
     if splits < 1 or (split_column and splits > 1):
         raise LexspaceError(f"the number of splits must be at least 1, and with a split column 1, not {splits}.")
-    layout = find_table_layout(read_table(table), entity)
+    layout = find_table_layout(read_table(table, sheet=SheetChoice(sheet)), entity)
     sources = open_sources(space, layers, template, pooling)
     reserved = [name for name in (split_column, group_by) if name]
     reserved += [column for source in sources for column in given_away(source.space, layout)]

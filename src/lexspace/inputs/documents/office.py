@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from lexspace.inputs.documents.document import Document
 from lexspace.inputs.files import damaged, read_whole
 
 MOST_BYTES = 1 << 30
+_LEAST_HEADED_PAGES = 3
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _CHARACTERS = {f"{_WORD}tab": " ", f"{_WORD}br": " ", f"{_WORD}cr": " ", f"{_WORD}noBreakHyphen": "-"}
 # A tracked change's old place, and the copy of a text box for older programs.
@@ -54,10 +56,29 @@ def read_pdf(path: Path, _encoding: str | None) -> Iterator[Document]:
             pages = [page.get_textpage().get_text_range() for page in pdf]
     except pypdfium2.PdfiumError as error:
         raise LexspaceError(f"{path} is a damaged or locked PDF file: {first_line(error)}") from None
-    lines = _mend_words("\n".join(pages)).splitlines()
+    lines = _mend_words("\n".join(_without_running_heads(pages))).splitlines()
     if not any(map(str.strip, lines)):
         raise LexspaceError(f"{path} has no text layer. If it is a scan, run OCR on it first.")
     yield Document([line for line in lines if not line.strip().isdecimal()], {})  # those are page numbers
+
+
+def _without_running_heads(pages: list[str]) -> Iterator[str]:
+    """The lines of all pages. A head or foot comes again within two pages, but for its digits."""
+    all_lines = [page.splitlines() for page in pages]
+    edges = [_edge_lines(lines) for lines in all_lines]
+    pages_with = Counter(text for own in edges for text in set(own.values()))
+    least = max(2, min(_LEAST_HEADED_PAGES, len(pages)))
+    for number, (lines, own) in enumerate(zip(all_lines, edges, strict=True)):
+        nearby = [*edges[max(number - 2, 0) : number], *edges[number + 1 : number + 3]]
+        heads = {text for other in nearby for text in other.values() if pages_with[text] >= least}
+        yield from (line for at, line in enumerate(lines) if own.get(at) not in heads)
+
+
+def _edge_lines(lines: list[str]) -> dict[int, str]:
+    """A page's first and last two lines, by their places. A page of hardly more has none."""
+    filled = [at for at, line in enumerate(lines) if line.strip()]
+    edges = filled[:2] + filled[-2:] if len(filled) > 4 else []
+    return {at: re.sub(r"[\d\s]+", "", lines[at]) for at in edges}
 
 
 def _mend_words(text: str) -> str:

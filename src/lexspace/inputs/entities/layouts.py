@@ -16,6 +16,7 @@ from lexspace.inputs.entities.roles import Roles, find_roles, further_keys, is_d
 from lexspace.inputs.tables.reading import read_table
 from lexspace.inputs.tables.spellings import usual_spellings
 from lexspace.inputs.tables.table import Table
+from lexspace.inputs.tables.workbooks import SheetChoice
 from lexspace.notes import note
 
 _TOTAL = re.compile(r"(grand )?totals?:?", re.I)
@@ -86,7 +87,7 @@ def entity_names(table: Any, entity: str | None = None) -> list[str]:
     >>> entity_names("countries.csv")[:2]
     ['Afghanistan', 'Albania']
     """
-    return find_table_layout(read_table(table), entity).names
+    return find_table_layout(read_table(table, sheet=SheetChoice(None)), entity).names
 
 
 def find_table_layout(table: Table, entity: str | None = None) -> TableLayout:

@@ -18,14 +18,14 @@ from lexspace.inputs.tables.frames import from_frame
 from lexspace.inputs.tables.grids import find_table
 from lexspace.inputs.tables.separators import ONE_COLUMN
 from lexspace.inputs.tables.table import MOST_BYTES, Table
-from lexspace.inputs.tables.workbooks import WORKBOOK_SIGNATURES, from_workbook
+from lexspace.inputs.tables.workbooks import WORKBOOK_SIGNATURES, SheetChoice, from_workbook
 
 PARQUET_SIGNATURE = b"PAR1\x15"
 POLARS_ERRORS = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError)
 
 
-def read_table(source: Any, *, name: str = "the table") -> Table:
-    """Read delimited text, a workbook's first sheet or Parquet, told apart by content; or a pandas or Polars frame.
+def read_table(source: Any, *, name: str = "the table", sheet: SheetChoice | None = None) -> Table:
+    """Read delimited text, a workbook's sheet or Parquet, told apart by content; or a pandas or Polars frame.
 
     Messages call a file by its path, and a frame by `name`.
     """
@@ -37,7 +37,9 @@ def read_table(source: Any, *, name: str = "the table") -> Table:
     if suffix(source) == ".zip":
         name, data = only_table(data, name, MOST_BYTES)
     if data.startswith(WORKBOOK_SIGNATURES):
-        return from_workbook(data, name)
+        return from_workbook(data, name, sheet)
+    if sheet and sheet.title:
+        raise LexspaceError(f"{name} is not a workbook, so it has no sheet {sheet.title!r}.")
     if data.startswith(PARQUET_SIGNATURE):
         return _from_parquet(data, name)
     return parse_table(decode(data, name), name)

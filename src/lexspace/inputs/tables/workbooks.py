@@ -1,4 +1,4 @@
-"""The first visible sheet of a workbook."""
+"""One sheet of a workbook."""
 
 import io
 import logging
@@ -6,11 +6,11 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
-from lexspace.errors import LexspaceError, first_line
+from lexspace.errors import LexspaceError, examples, first_line
 from lexspace.inputs.files import in_bytes
 from lexspace.inputs.tables.grids import find_table
 from lexspace.inputs.tables.merged_cells import with_merged_cells
@@ -22,8 +22,14 @@ WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _LARGEST_EXACT = 2**53  # of the whole numbers that a float holds
 
 
+class SheetChoice(NamedTuple):
+    """For a table of entities: the sheet that the user names, or else the first that is more than a cover."""
+
+    title: str | None
+
+
 class Sheet:
-    def __init__(self, data: bytes, name: str) -> None:
+    def __init__(self, data: bytes, name: str, choice: SheetChoice | None = None) -> None:
         import fastexcel
 
         logging.getLogger("fastexcel").setLevel(logging.ERROR)  # it warns of every empty column
@@ -31,9 +37,10 @@ class Sheet:
         _check_unpacked_size(data, name)
         with self._reading():
             self._book = fastexcel.read_excel(data)
-            sheet = self._first_visible()
-        if len(self._book.sheet_names) > 1:
-            warn(f"{name} has several sheets: reading {sheet.name!r}. For another, move that to the front.")
+            sheet = self._named(choice.title) if choice and choice.title else self._first_visible(2 if choice else 1)
+        if len(self._book.sheet_names) > 1 and not (choice and choice.title):
+            fix = "For another, pass --sheet." if choice else "For another, move that to the front."
+            warn(f"{name} has several sheets: reading {sheet.name!r}. {fix}")
         self.title = sheet.name
         text = pl.DataFrame(sheet).select(pl.all().replace("", None))
         self.first_column = sheet.selected_columns[0].absolute_index
@@ -46,12 +53,28 @@ class Sheet:
             sheet = self._book.load_sheet(self.title, header_row=None, skip_rows=skipped_rows, schema_sample_rows=None)
             return pl.DataFrame(sheet)
 
-    def _first_visible(self) -> Any:
-        for title in self._book.sheet_names:
-            sheet = self._book.load_sheet(title, header_row=None, skip_rows=0, dtypes="string")
-            if sheet.width and sheet.visible == "visible":
+    def _first_visible(self, least_columns: int) -> Any:
+        narrow = None
+        for sheet in map(self._load, self._book.sheet_names):
+            if sheet.visible == "visible" and sheet.width >= least_columns:
                 return sheet
-        raise LexspaceError(f"{self._name} is empty.")
+            if sheet.visible == "visible" and sheet.width:
+                narrow = narrow or sheet
+        if narrow is None:
+            raise LexspaceError(f"{self._name} is empty.")
+        return narrow
+
+    def _named(self, title: str) -> Any:
+        titles = self._book.sheet_names
+        found = next((own for own in titles if own.strip().casefold() == title.strip().casefold()), None)
+        if found is None:
+            raise LexspaceError(f"{self._name} has no sheet {title!r}. It has: {examples(titles, 12)}.")
+        if not (sheet := self._load(found)).width:
+            raise LexspaceError(f"the sheet {found!r} of {self._name} is empty.")
+        return sheet
+
+    def _load(self, title: str) -> Any:
+        return self._book.load_sheet(title, header_row=None, skip_rows=0, dtypes="string")
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
@@ -63,8 +86,8 @@ class Sheet:
             raise LexspaceError(f"{self._name} is not a readable workbook: {first_line(error)}") from None
 
 
-def from_workbook(data: bytes, name: str) -> Table:
-    sheet = Sheet(data, name)
+def from_workbook(data: bytes, name: str, choice: SheetChoice | None = None) -> Table:
+    sheet = Sheet(data, name, choice)
     is_comment = sheet.text[:, 0].str.contains(r"^\s*#+\s+\S").fill_null(False)
     text, lines = sheet.text.filter(~is_comment), (~is_comment).arg_true() + 1
     table = find_table(text, lines, name)

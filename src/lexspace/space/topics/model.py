@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 import polars as pl
 
-from lexspace.arrays import Floats, Ints, largest, unit_rows
+from lexspace.arrays import Floats, Ints, Matrix, largest, unit_rows
 from lexspace.blas import in_parallel, product, reproducible, row_products
 from lexspace.errors import LexspaceError
 from lexspace.progress import progress
@@ -26,6 +26,7 @@ _LANDMARKS_PER_DIMENSION, _FEWEST_DIMENSIONS = 13, 20
 _SMOOTHING = 0.9  # the power of a column's frequency, after Levy, Goldberg & Dagan (2015)
 _FLATTENING = -1 / 3  # the power of an eigenvalue that scales its dimension
 _TELLING = 200  # columns of each word, kept to explain with
+_THIN = 0.05  # a matrix that is less full than this is multiplied sooner as a sparse one
 _GRAND_TOTAL = 1e12  # only a column's share of it matters
 
 
@@ -52,11 +53,11 @@ class TopicRows(NamedTuple):
 
 
 class Reduction(NamedTuple):
-    centre: Floats  # of the landmarks' weights
+    centre: Floats  # of the landmarks, projected
     projection: Floats
 
     def apply(self, weights: Floats) -> TopicRows:
-        vectors = unit_rows((weights - self.centre) @ self.projection)
+        vectors = unit_rows(_thinned(weights) @ self.projection - self.centre)
         vectors[~weights.any(axis=1)] = 0
         most = min(_TELLING, weights.shape[1])
         heaviest = np.sort(np.argpartition(-weights, most - 1, axis=1)[:, :most])
@@ -72,7 +73,7 @@ class TopicModel(NamedTuple):
 
 def weighted(columns: Columns, counts: Floats, weight: Weight) -> Floats:
     """Rows of unit length, or of zeros."""
-    rows, own = np.nonzero(counts)
+    rows, own = _filled_cells(counts)
     total = np.full(len(rows), _GRAND_TOTAL)
     table = Contingency(counts[rows, own], counts.sum(axis=1)[rows], columns.chances[own] * total, total)
     weights = np.zeros(counts.shape, np.float32)
@@ -103,6 +104,16 @@ def fit_topics(company: Windows | Collocates, vocabulary: Vocabulary, weight: We
         return TopicModel(columns, reduction, commonest[order], TopicRows.concatenated(pieces).where(order))
 
 
+def _filled_cells(table: Floats) -> tuple[Ints, Ints]:
+    """Several times as quick as `np.nonzero`."""
+    return np.divmod(np.flatnonzero(table != 0), table.shape[1])
+
+
+def _thinned(table: Floats) -> Matrix:
+    rows, columns = _filled_cells(table)
+    return Cells(rows, columns, table[rows, columns]).matrix(*table.shape) if len(rows) < _THIN * table.size else table
+
+
 def _choose_columns(vocabulary: Vocabulary, frequencies: Floats) -> Columns:
     words = np.flatnonzero(frequencies)
     table = pl.DataFrame({"word": words, "count": frequencies[words], "spelling": vocabulary.spell(words)})
@@ -126,4 +137,5 @@ def _fit_reduction(landmarks: Floats, dimensions: int) -> Reduction:
     rank = min(dimensions, max(_FEWEST_DIMENSIONS, len(landmarks) // _LANDMARKS_PER_DIMENSION))
     squares, left_vectors = leading_eigenpairs(row_products(landmarks), rank, np.random.default_rng(0))
     axes = product(landmarks.T, (left_vectors / np.sqrt(squares)).astype(np.float32))
-    return Reduction(centre, axes * squares.astype(np.float32) ** _FLATTENING)
+    projection = axes * squares.astype(np.float32) ** _FLATTENING
+    return Reduction(centre @ projection, projection)

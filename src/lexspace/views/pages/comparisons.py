@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from lexspace.lexicon.comparing import Comparison
     from lexspace.lexicon.contrasting import Contrast
 
-_TYPICAL = "A collocate is typical of one word if its logDice there is higher by 2 or more."
+_TYPICAL = "The figures are counts. A collocate is typical of one word if its logDice (a page's bar) is higher by 2."
 
 
 def contrast(result: "Contrast") -> Page:
@@ -58,7 +58,7 @@ def contrast(result: "Contrast") -> Page:
     if result.other_frequency is not None:
         frequencies = f"{say.amount(result.frequency)} and {say.counted(result.other_frequency, 'occurrence')}"
     blocks: list[Block] = [*say.reading_notes(result, reread)]
-    glosses = legend("The figures are counts, and the bars logDice.", gloss("logDice"), _TYPICAL)
+    glosses = legend(_TYPICAL, gloss("logDice"))
     blocks += [replace(glosses, closing=True), Cards(tables, "roomy")] if tables else [say.TOO_RARE]
     if result.collocates["side"].has_nulls():
         blocks.append(Note("? is a count that is not known: this space keeps only each word's most telling counts."))

@@ -12,7 +12,7 @@ _TERMS = {
     "logDice": "how typical the pair is, in a corpus of any size. 14 is the most, and one less is half as typical",
     "G²": "log-likelihood, the strength of the evidence against chance",
     "PMI": "how many times commoner than chance the pair is, as a power of 2",
-    "q": "the share of false alarms among results as strong as this. * marks 5% or less",
+    "q": "the share of false alarms among results as strong as this. * marks those that are significant",
     "p": "how often chance alone would give so large a difference",
     "similarity": "the cosine of the two vectors. 1 is alike in every way",
     "purity": "the share of the words that are in a cluster where their own class is the largest",
