@@ -279,4 +279,4 @@ def test_a_pdfs_running_heads_are_not_text(read):
         body += lines if page % 2 else [head, *lines]  # two pages are too few to tell
         book.import_pages(pypdfium2.PdfDocument(pdf_file(head, *lines, f"Page {page} of 5")))
     book.save(data := io.BytesIO())
-    assert read("a.pdf", data.getvalue())[0].text.split() == " ".join(body).split()
+    assert " ".join(own.text for own in read("a.pdf", data.getvalue())) == " ".join(body)
