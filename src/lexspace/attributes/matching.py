@@ -9,7 +9,6 @@ import numpy as np
 from lexspace.arrays import Floats, Ints, Matrix
 from lexspace.attributes.template_columns import template_cells
 from lexspace.errors import LexspaceError, examples
-from lexspace.formats.language_models.space import ModelSpace
 from lexspace.inputs.entities.layouts import TableLayout
 from lexspace.inputs.entities.matrix import LEAST_ENTITIES
 from lexspace.inputs.tables.reading import read_table
@@ -70,7 +69,7 @@ class Matcher:
         self._keys = _keys(space, layout, aliases)
         self._activations: dict[int | None, Layer] = {}
         space.repeat_notes(layers)
-        if isinstance(space, ModelSpace):
+        if space.template_fields:
             cells = template_cells(space, layout)
             own_layers: Sequence[int | None] = layers or [None]
             self._activations = dict(zip(own_layers, space.activations(self._keys, cells, layers), strict=True))

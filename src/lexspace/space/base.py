@@ -1,7 +1,7 @@
 """`Space`: the one contract of counts over named contexts, imported vectors and models that encode names."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
-from lexspace.arrays import Floats, Ints, Matrix, unit_rows
+from lexspace.arrays import Floats, Ints, Matrix
 from lexspace.errors import LexspaceError, UnknownWordError, check_at_least
 from lexspace.notes import note, record_input, with_notes
 from lexspace.space.answers import Info, Neighbours
-from lexspace.space.lookup import HAS_LETTER, Match, approximations, fold, readings_table
+from lexspace.space.asking import ask_neighbours
+from lexspace.space.lookup import HAS_LETTER, Match, fold
 from lexspace.space.recipe import Recipe, choose_recipe
-from lexspace.space.seeds import MOST_SEEDS, Seeds, Terms, defining_contexts, read_terms, sum_of_vectors, write_sum
+from lexspace.space.seeds import MOST_SEEDS, Seeds, Terms
 from lexspace.space.similarities import all_similarities
 from lexspace.space.suffixes import read_suffix
 from lexspace.space.suggestions import MOST_CANDIDATES, Speller
@@ -65,6 +66,10 @@ class Space(ABC):
     """Of a language model, with its embeddings as layer 0, or of an array of layers."""
     layer: int | None = None
     """The one that was chosen, if any."""
+    usual_layers: Sequence[int] = ()
+    """Those that `probe` goes through unless it is told."""
+    template_fields: Sequence[str] = ()
+    """If it reads each name in a text, that text's fields in their order. `{}` is the empty one."""
     clustering_recipe = "default"
     """The recipe by which `cluster` goes, unless it is given one."""
     files: Sequence[Path] = ()
@@ -156,27 +161,8 @@ class Space(ABC):
             raise LexspaceError(f"topn must be a whole number, not {topn!r}. Words to take away go in negative=[…].")
         check_at_least(1, topn, "the number of neighbours")
         self.repeat_notes()
-        chosen = choose_recipe(recipe, contexts, weight)
-        added, taken = read_terms([word, positive], negative, lambda text: self._is_one_name(text, chosen))
-        if not all(isinstance(term, str) for term in added + taken):
-            return self._near_vectors(added, taken, topn, chosen)
-
-        matches = self._find_all(added + taken, chosen)
-        seeds = Seeds(matches, np.repeat([1.0, -1.0], [len(added), len(taken)]))
-        table = self._neighbours(
-            seeds, topn, self.class_recipe(recipe, contexts, weight) if seeds.are_class else chosen
-        )
-        return Neighbours(
-            word=write_sum(added, taken),
-            pos=matches[0].entries[0].pos,
-            neighbours=table,
-            approximate=approximations(matches),
-            readings=readings_table(matches),
-            words=added,
-            minus=taken,
-            by_topic=self.has_counts and chosen.topic == 1,
-            defining=defining_contexts(self.vectors_of(matches, chosen, dense=False)) if seeds.are_class else None,
-        )
+        chosen, for_class = choose_recipe(recipe, contexts, weight), self.class_recipe(recipe, contexts, weight)
+        return ask_neighbours(self, [word, positive], negative, topn, chosen, for_class)
 
     def similar_by_vector(self, vector: Any, topn: int = 10, *, recipe: str | Recipe | None = None) -> Neighbours:
         """The words whose dense vectors are nearest to this one.
@@ -282,10 +268,8 @@ class Space(ABC):
     def __getitem__(self, words: str | Iterable[str]) -> Floats:
         """A word's dense vector under the default recipe, or for several words a row of each."""
         matches = [self.lookup([word])[0] or self.find(word) for word in ([words] if isinstance(words, str) else words)]
-        found = self.vectors_of(matches, Recipe(), dense=True)
-        if found.missing:
-            raise UnknownWordError(f"{found.missing[0]!r} has no vector in {self.name}.")
-        return found.matrix[0] if isinstance(words, str) else found.matrix
+        matrix = self.dense_rows(matches, Recipe())
+        return matrix[0] if isinstance(words, str) else matrix
 
     def __contains__(self, name: object) -> bool:
         return isinstance(name, str) and self.lookup([name])[0] is not None
@@ -371,6 +355,16 @@ class Space(ABC):
             raise LexspaceError(f"{self.name} has no layers. An hf: model has, and so has an array with three axes.")
         raise LexspaceError(f"a template or pooling needs an hf: model, but {self.name} holds finished vectors.")
 
+    def activations(
+        self, names: Sequence[str], cells: Mapping[str, Sequence[str]], layers: Sequence[int] = ()
+    ) -> list[Callable[[], Floats]]:
+        """With a template, whose other fields `cells` fill: a row for each name, in `layers` or in its own layer."""
+        return []
+
+    def unseen_fields(self, names: Sequence[str]) -> list[str]:
+        """Those of the template that have no effect. `names` are the fields that stand for the name."""
+        return []
+
     def describe_layers(self, layers: Sequence[int]) -> list[str]:
         """How the vectors of these layers come about or, given none, its own."""
         return []
@@ -393,7 +387,7 @@ class Space(ABC):
         for path in self.files:
             record_input(path)
 
-    def _find_all(self, names: list[str], recipe: Recipe) -> list[Match]:
+    def find_all(self, names: list[str], recipe: Recipe) -> list[Match]:
         """`find`, for a list that is read as a whole."""
         if wrong := [name for name in names if not isinstance(name, str)]:
             raise LexspaceError(f"a word must be a string, not {wrong[0]!r}.")
@@ -401,30 +395,19 @@ class Space(ABC):
         self.note_doubts(matches)
         return matches
 
-    def _is_one_name(self, text: str, recipe: Recipe) -> bool:
-        match = self.lookup_for([text], recipe)[0]
-        return match is not None and len(match.entries) == 1 and match.entries[0].row >= 0
+    def dense_rows(self, matches: Sequence[Match], recipe: Recipe) -> Floats:
+        """A row for each. One without a vector is an error."""
+        found = self.vectors_of(matches, recipe, dense=True)
+        if found.missing:
+            raise UnknownWordError(f"{found.missing[0]!r} has no vector in {self.name}.")
+        return found.matrix
 
     def _similarities(self, names: list[str], recipe: Recipe) -> Floats:
-        matches = self._find_all(names, recipe)
+        matches = self.find_all(names, recipe)
         table = all_similarities(self, matches, recipe)
         if np.isnan(table).any():
             raise UnknownWordError(f"{names[np.isnan(table.diagonal()).argmax()]!r} has no vector in {self.name}.")
         return table
-
-    def _near_vectors(self, added: list[Any], taken: list[Any], most: int, recipe: Recipe) -> Neighbours:
-        """As in gensim, a word counts at unit length, and a vector as it is."""
-        dense = self._as_dense(recipe)
-        words = [term for term in added + taken if isinstance(term, str)]
-        matches = self._find_all(words, recipe)
-        found = self.vectors_of(matches, recipe, dense=True) if matches else None
-        if found and found.missing:
-            raise UnknownWordError(f"{found.missing[0]!r} has no vector in {self.name}.")
-        vector_of = dict(zip(words, unit_rows(found.matrix), strict=True)) if found else {}
-        total = sum_of_vectors(added, taken, vector_of, dense.info().contexts)
-        excluded = [entry for match in matches for entry in dense.namesakes(fold(match.key))]
-        table = dense.nearest(total, most, excluded)
-        return Neighbours("a vector", None, table, approximations(matches), readings_table(matches))
 
     @cached_property
     def _speller(self) -> Speller:
@@ -446,8 +429,8 @@ class Space(ABC):
         """Distinct spellings whose folded form begins so, the commonest first."""
 
     @abstractmethod
-    def _neighbours(self, seeds: Seeds, most: int, recipe: Recipe) -> pl.DataFrame: ...
+    def neighbours_of(self, seeds: Seeds, most: int, recipe: Recipe) -> pl.DataFrame: ...
 
     @abstractmethod
-    def _as_dense(self, recipe: Recipe) -> "ImportedSpace":
+    def as_dense(self, recipe: Recipe) -> "ImportedSpace":
         """All its words' dense vectors, to be searched."""

@@ -230,7 +230,7 @@ class CountSpace(Space):
 
     def nearest_to(self, entry: Entry, most: int) -> pl.DataFrame:
         """Under the default recipe."""
-        return self._neighbours(Seeds([Match(entry.spelling, (entry,))], np.ones(1)), most, Recipe())
+        return self.neighbours_of(Seeds([Match(entry.spelling, (entry,))], np.ones(1)), most, Recipe())
 
     def context_names(self, columns: Ints) -> list[str]:
         return self.counts.context_names(np.asarray(columns)).to_list()
@@ -299,14 +299,14 @@ class CountSpace(Space):
     def _spellings_to_suggest(self) -> pl.Series:
         return self.readings.commonest(MOST_CANDIDATES)[0]
 
-    def _neighbours(self, seeds: Seeds, most: int, recipe: Recipe) -> pl.DataFrame:
+    def neighbours_of(self, seeds: Seeds, most: int, recipe: Recipe) -> pl.DataFrame:
         if recipe.topic == 1:
             return nearest_by_topic(self.topics(recipe), seeds, most)
         counts, words = self.counts_of(seeds.entries)
         topics = self.topics(recipe) if recipe.topic else None
         return nearest(self.vectoriser(recipe, counts), topics, seeds, words, most)
 
-    def _as_dense(self, recipe: Recipe) -> ImportedSpace:
+    def as_dense(self, recipe: Recipe) -> ImportedSpace:
         if recipe not in self._searchable:
             self._searchable[recipe] = ImportedSpace(*self.all_vectors(recipe), name=self.name)
         return self._searchable[recipe]

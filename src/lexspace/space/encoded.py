@@ -8,7 +8,6 @@ import numpy as np
 import polars as pl
 
 from lexspace.arrays import Floats, Matrix
-from lexspace.errors import UnknownWordError
 from lexspace.notes import note
 from lexspace.space.answers import Info
 from lexspace.space.base import Space
@@ -72,11 +71,8 @@ class EncodedSpace(Space):
     def _commonest_beginning(self, folded: str, most: int) -> list[str]:
         return [word for word in self._words if fold(word).startswith(folded)][:most]
 
-    def _neighbours(self, seeds: Seeds, most: int, recipe: Recipe) -> pl.DataFrame:
-        found = self.vectors_of(seeds.matches, recipe, dense=True)
-        if found.missing:
-            raise UnknownWordError(f"{found.missing[0]!r} has no vector in {self.name}.")
-        vocabulary, matrix = self._as_dense(recipe), found.matrix
+    def neighbours_of(self, seeds: Seeds, most: int, recipe: Recipe) -> pl.DataFrame:
+        matrix, vocabulary = self.dense_rows(seeds.matches, recipe), self.as_dense(recipe)
         if self._has_rogue_dimensions:
             note("Each dimension is standardised over those words, or a few large ones would decide every cosine.")
             vocabulary, mean, spread = self._standardised
@@ -84,7 +80,7 @@ class EncodedSpace(Space):
         own_keys = [entry for match in seeds.matches for entry in vocabulary.namesakes(fold(match.key))]
         return vocabulary.nearest(seeds.direction(matrix), most, own_keys)
 
-    def _as_dense(self, recipe: Recipe) -> ImportedSpace:
+    def as_dense(self, recipe: Recipe) -> ImportedSpace:
         self._note_vocabulary()
         return self._vocabulary
 

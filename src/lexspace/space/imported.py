@@ -132,7 +132,7 @@ class ImportedSpace(Space):
     def _commonest_beginning(self, folded: str, most: int) -> list[str]:
         return self._index.beginning_with(folded, most)
 
-    def _neighbours(self, seeds: Seeds, most: int, recipe: Recipe) -> pl.DataFrame:
+    def neighbours_of(self, seeds: Seeds, most: int, recipe: Recipe) -> pl.DataFrame:
         vectors = self._means(seeds.matches)
         if not (is_vector := has_values(vectors)).all():
             name = seeds.matches[is_vector.argmin()].name
@@ -140,7 +140,7 @@ class ImportedSpace(Space):
         own_keys = [entry for match in seeds.matches for entry in match.entries]
         return self.nearest(seeds.direction(densified(vectors, self.name)), most, own_keys)
 
-    def _as_dense(self, recipe: Recipe) -> "ImportedSpace":
+    def as_dense(self, recipe: Recipe) -> "ImportedSpace":
         return self
 
     @cached_property

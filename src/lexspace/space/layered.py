@@ -31,6 +31,7 @@ class LayeredSpace(ImportedSpace):
         own = layer_number(-1 if layer is None else layer, self)
         super().__init__(names, layers[own](), name=name)
         self.layer = None if layer is None else own
+        self.usual_layers = range(self.layer_count) if layer is None else ()
 
     def read_at(self, layer: int | None, template: str | None, pooling: str | None) -> Space:
         if template or pooling:

@@ -21,6 +21,7 @@ _FAR_COMMONER = 20
 _SHORTEST_DOUBTED = 5  # letters; most shorter words have a near neighbour
 _MOST_DOUBTED = 2000  # in one list
 _DOUBTS_NAMED = 12
+_REMEMBERED = 4096  # spellings
 
 
 class Readings:
@@ -28,10 +29,15 @@ class Readings:
 
     def __init__(self, counts: Counts, forms: Forms | None, tokens: int | None) -> None:
         self._counts, self.vocabulary, self._forms, self._tokens = counts, counts.vocabulary, forms, tokens
+        self._remembered: dict[str, list[Entry]] = {}  # rated pairs name the same words again and again
 
     def candidates(self, spellings: Sequence[str]) -> list[list[Entry]]:
         """For each folded spelling, the words that have it as their lemma or as a form."""
-        return list(map(self._entries, spellings))
+        known = self._remembered
+        found = {spelling: known.get(spelling) or self._entries(spelling) for spelling in spellings}
+        if len(known) + len(found) <= _REMEMBERED:
+            known.update(found)
+        return [list(found[spelling]) for spelling in spellings]
 
     def entry(self, word: int) -> Entry:
         starts = self._counts.row_starts

@@ -11,12 +11,11 @@ import numpy as np
 from lexspace.arrays import Ints
 from lexspace.attributes.matching import Matched, Matcher, RecipeOptions, check_enough
 from lexspace.errors import LexspaceError, counted
-from lexspace.formats.language_models.space import ModelSpace
 from lexspace.formats.loading import load
 from lexspace.inputs.entities.layouts import TableLayout
 from lexspace.notes import note, warn
 from lexspace.space.base import Space
-from lexspace.space.layered import LayeredSpace, choose_layers, from_array, is_layers
+from lexspace.space.layered import choose_layers, from_array, is_layers
 
 
 class Source(NamedTuple):
@@ -56,21 +55,16 @@ def open_sources(
     """Each option applies to the spaces that it can apply to, and there must be one."""
     spaces = _open_all(given)
     first = next(iter(spaces.values()))
-    if (template or pooling) and not any(isinstance(space, ModelSpace) for space in spaces.values()):
+    if (template or pooling) and not any(space.template_fields for space in spaces.values()):
         first.read_at(None, template, pooling)
     if layers is not None and not any(space.layer_count for space in spaces.values()):
         first.read_at(0, None, None)
 
     sources = []
     for name, space in spaces.items():
-        if isinstance(space, ModelSpace):
+        if space.template_fields:
             space = space.read_at(None, template, pooling)
-        if space.layer_count and layers is not None:
-            own = choose_layers(layers, space)
-        elif isinstance(space, LayeredSpace) and space.layer is None:
-            own = choose_layers("all", space)
-        else:
-            own = []
+        own = choose_layers(layers, space) if space.layer_count and layers is not None else list(space.usual_layers)
         sources.append(Source(name, space, own))
     return sources
 

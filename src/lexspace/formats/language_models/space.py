@@ -22,6 +22,7 @@ class ModelSpace(EncodedSpace):
         self.layer_count = len(model.facts.widths)
         self.layer = None if layer is None else layer_number(layer, self)
         self.template = Template(template or "{}")
+        self.template_fields = self.template.fields
         self.pooling = model.facts.choose_pooling(pooling, self.name)
 
     def read_at(self, layer: int | None, template: str | None, pooling: str | None) -> "ModelSpace":
@@ -31,7 +32,6 @@ class ModelSpace(EncodedSpace):
     def activations(
         self, names: Sequence[str], cells: Mapping[str, Sequence[str]], layers: Sequence[int] = ()
     ) -> list[Layer]:
-        """A row for each name, in each of `layers` or else in its own. `cells` are those of the template's columns."""
         prompts = [
             self.template.fill(text, {column: own[row] for column, own in cells.items()}, self._model.facts.prompt)
             for row, text in enumerate(as_texts(names))
@@ -39,7 +39,6 @@ class ModelSpace(EncodedSpace):
         return self._model.activations(prompts, layers or [self._own_layer], self.pooling)
 
     def unseen_fields(self, names: Sequence[str]) -> list[str]:
-        """Those of the template that have no effect. `names` are the fields that stand for the name."""
         fields = self.template.fields
         if self._model.facts.kind != "causal" or not names:
             return []
