@@ -192,7 +192,7 @@ def test_a_new_name_gets_no_other_names_code():
 
 def test_a_cover_sheet_is_passed_over_and_any_sheet_can_be_named(tmp_path):
     with xlsxwriter.Workbook(path := tmp_path / "book.xlsx") as book:
-        book.add_worksheet("About").write_column(0, 0, ["Sales", "Made for the board"])
+        book.add_worksheet("About").write_row(0, 0, ["Made for the board in", 2024])
         for title, factor in (("North", 2), ("South", 3)):
             sheet = book.add_worksheet(title)
             sheet.write_row(0, 0, ["name", "units", "takings"])
@@ -204,3 +204,23 @@ def test_a_cover_sheet_is_passed_over_and_any_sheet_can_be_named(tmp_path):
     assert (filled["North"]["C8"].value, filled["South"]["C8"].value) == (None, 147)
     with pytest.raises(ValueError, match=r"no sheet 'East'\. It has: 'About', 'North'"):
         fill_table(path, sheet="East")
+
+
+def test_a_total_is_found_though_its_parts_are_rounded():
+    parts = np.random.default_rng(0).lognormal(15, 2, (100, 2))
+    rounded = np.vectorize(lambda number: round(float(f"{number:.7g}")))(np.column_stack([parts, parts.sum(axis=1)]))
+    table = pl.DataFrame(rounded, ["urban", "rural", "total"]).with_columns(
+        name=pl.format("land {}", pl.int_range(100))
+    )
+    cell = fill_table(table.with_columns(pl.when(pl.col("name") != "land 3").then("rural"))).cells.row(0, named=True)
+    assert (cell["model"], cell["number"]) == ("equation", pytest.approx(rounded[3, 1], rel=1e-4))
+
+
+def test_a_record_holder_may_pass_the_known_range():
+    random = np.random.default_rng(0)
+    size = np.append(random.normal(1000, 100, 99), 1700)
+    table = pl.DataFrame(
+        {"name": [f"land {row}" for row in range(100)], "size": size, "yield": size + random.normal(0, 10, 100)}
+    )
+    cell = fill_table(table.with_columns(pl.when(pl.col("size") < 1700).then("yield"))).cells.row(0, named=True)
+    assert cell["low"] < cell["high"] and cell["high"] > table["yield"][:99].max()

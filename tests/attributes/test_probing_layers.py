@@ -164,3 +164,9 @@ def test_the_estimator_scores_the_known_targets():
 def test_the_estimator_makes_up_nothing_for_a_target_that_it_never_saw():
     model = lexspace.AttributeRegressor().fit(LAYERS[2], np.column_stack([FACTS[:, 0], np.full(SIZE, np.nan)]))
     assert np.isnan(model.predict(LAYERS[2])).mean(axis=0).tolist() == [0, 1]
+
+
+def test_only_the_named_columns_are_probed():
+    assert lexspace.probe(LAYERS, TABLE, only=["wealth"]).attributes["name"].to_list() == ["wealth"]
+    with pytest.raises(LexspaceError, match="'health'"):
+        lexspace.probe(LAYERS, TABLE, only=["health"])

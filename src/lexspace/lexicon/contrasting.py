@@ -123,7 +123,9 @@ def _with_sides(table: pl.DataFrame) -> pl.DataFrame:
         .when(lead.is_not_null())
         .then(pl.lit("both"))
     )
-    return table.with_columns(side=side.cast(_SIDES))
+    lacks_one = (pl.col("count") == 0) | (pl.col("other_count") == 0)
+    is_neither = ((side == "both") & lacks_one).fill_null(False)  # typical of one word no more than shared
+    return table.filter(~is_neither).with_columns(side=side.cast(_SIDES))
 
 
 def _strongest(table: pl.DataFrame, most: int) -> pl.DataFrame:

@@ -23,6 +23,7 @@ from lexspace.space.counted import CountSpace
 from lexspace.space.lookup import Entry
 
 COLLOCATES, NEIGHBOURS, EXAMPLES = 10, 8, 3
+_WELL_ATTESTED = 3
 _CLEAREST = 40  # occurrences of a sense, among which the most readable become its examples
 
 
@@ -58,9 +59,9 @@ def _typical_collocates(space: CountSpace, entry: Entry) -> pl.DataFrame:
     """Across relations. LogDice alone would put those of the rarest relations first."""
     table = collocates(space, entry, space.counts.select(None)).filter(is_worth_showing(space, entry, None))
     table = scored(space, entry, table.filter(pl.col("count") >= pl.col("count").max().clip(upper_bound=2)))
-    table = table.sort(
-        pl.col("score") + pl.col("count").log(2), "collocate", descending=[True, False], maintain_order=True
-    )
+    is_thin = pl.col("count") < _WELL_ATTESTED  # twice may be one writer's habit, or the parser's
+    merit = pl.col("score") + pl.col("count").log(2)
+    table = table.sort(is_thin, merit, "collocate", descending=[False, True, False], maintain_order=True)
     table = table.filter(pl.col("collocate").str.to_lowercase() != entry.spelling.lower())
     return name_relations(space, table.unique("collocate", keep="first", maintain_order=True).head(COLLOCATES))
 

@@ -116,7 +116,7 @@ def sketch(
     entry = narrowed_to_sense(counted, match, sense, k)
 
     table = collocates(counted, entry, counted.counts.select(contexts))
-    table = table.filter(is_worth_showing(counted, entry, contexts))
+    table = table.filter(is_worth_showing(counted, match.entries[0], contexts))
     table = scored(counted, entry, in_reading_order(counted, table, contexts), weight)
     table = table.filter("is_attracted").sort("score", "collocate", descending=[True, False])
     table = table.filter(pl.int_range(pl.len()).over("relation") < top)

@@ -93,7 +93,7 @@ class Vectoriser:
         index = self.index(word_class)
         if index.class_size[0] > len(index.words):
             everyone = f"{index.class_size[0]:,} {_PLURALS[word_class]}"
-            note(f"Only the {len(index.words):,} commonest of the {everyone} take part.")
+            note(f"Only the {len(index.words):,} commonest of the {everyone} can be neighbours.")
 
     def reduced_index(self, word_class: int, size: int) -> list[Floats]:
         """Block by block, the reduced vectors of at least the first `size` indexed words."""

@@ -24,9 +24,9 @@ Text: TypeAlias = str | Span | Sequence[str | Span]
 
 class Column(NamedTuple):
     name: str
-    kind: Literal["label", "number", "prose", "quote", "bar"] = "label"
-    """Where room is short, prose wraps first, and a quote is cropped around its marked words. Only the terminal
-    draws a column of bars, since a page has figures."""
+    kind: Literal["label", "value", "number", "prose", "quote", "bar"] = "label"
+    """Where room is short, prose wraps first, and a quote is cropped around its marked words. A value breaks only at
+    spaces. Only the terminal draws a column of bars, since a page has figures."""
     page_only: bool = False
 
 

@@ -24,7 +24,7 @@ _PAGE_ROWS, _NOTEBOOK_ROWS = 1000, 100
 _WIDTHS = {"wide": 1100, "medium": 680, "narrow": 340}  # pixels; style.css shows the one that fits
 # These are in letters. style.css has a rule for each room.
 _ROOMS = (20, 25, 30, 35, 40, 50, 65, 80, 100, 125)
-_LEAST_WIDTHS = {"label": 8, "prose": 22}
+_LEAST_WIDTHS = {"label": 8, "value": 14, "prose": 22}
 _BAR, _GAP = 5, 1
 
 

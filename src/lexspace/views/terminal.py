@@ -36,7 +36,11 @@ _GAP = 2
 _LINES_AT_A_TIME = 1000
 _LONGEST_BAR, _EIGHTHS = 30, " ▏▎▍▌▋▊▉"
 # Where room is short, these kinds of column give it up in turn, each down to its width.
-_SHRINKING = ({"prose": 24, "quote": 24}, {"label": 12}, {"prose": 10, "quote": 10, "label": 8})
+_SHRINKING = (
+    {"prose": 24, "quote": 24},
+    {"label": 12, "value": 16},
+    {"prose": 10, "quote": 10, "label": 8, "value": 12},
+)
 
 
 @dataclass(frozen=True)

@@ -129,12 +129,12 @@ class _Block:
 
         guess, result = final.of_rows(rows), self._result
         score, by_level = guess.mixed(weights), (guess.level, np.arange(len(self._binary)))
-        value = self._scale.restore(score)
+        value = self._scale.reach(score)
         value[:, self._binary] = calibration.probabilities(trials, self._scale, self._columns, self._binary, score)
         half_width = calibration.half_widths(trials, self._binary)[by_level] * guess.spread
         result.value[rows] = value
-        result.low[rows] = np.minimum(self._scale.restore(score - half_width), value)
-        result.high[rows] = np.maximum(self._scale.restore(score + half_width), value)
+        result.low[rows] = np.minimum(self._scale.reach(score - half_width), value)
+        result.high[rows] = np.maximum(self._scale.reach(score + half_width), value)
         supported = calibration.support_by_level(trials, self._columns)[by_level]
         firsts = np.unique(self._columns, return_index=True)[1]  # a row that rules some labels out tells of the column
         result.supported[rows] = np.logical_or.reduceat(supported, firsts, axis=1)[:, self._columns]

@@ -4,6 +4,9 @@ import numpy as np
 
 from lexspace.arrays import Bools, Floats
 
+_LEAST_TO_GO_ON = 15  # distinct values. Fewer are a scale with ends, such as a rating
+_CEILINGS = (1, 5, 10, 90, 100, 180)  # of shares, ratings and degrees
+
 
 class NormalScores:
     """Numbers become the normal quantiles of their ranks; binary attributes are standardised."""
@@ -19,6 +22,10 @@ class NormalScores:
 
     def restore(self, scores: Floats) -> Floats:
         return np.column_stack([self.value(column, scores[:, column]) for column in range(len(self.knots))])
+
+    def reach(self, scores: Floats) -> Floats:
+        """`restore`, but going on past the known range: never across 0, nor past what looks like a ceiling."""
+        return np.column_stack([_reached(*knots, own) for knots, own in zip(self.knots, scores.T, strict=True)])
 
     def score(self, column: int, values: Floats) -> Floats:
         return np.where(np.isnan(values), np.nan, np.interp(values, *self.knots[column]))
@@ -47,3 +54,14 @@ def _knots(known: Floats, binary: bool, most: int, spacing: float) -> tuple[Floa
         kept = np.unique(np.searchsorted(scores, np.linspace(scores[0], scores[-1], most)))
         return values[kept], scores[kept]
     return values, scores
+
+
+def _reached(values: Floats, knots: Floats, scores: Floats) -> Floats:
+    reached = np.interp(scores, knots, values)
+    if len(values) < _LEAST_TO_GO_ON:
+        return reached
+    reached += np.minimum(scores - knots[0], 0) * (values[1] - values[0]) / (knots[1] - knots[0])
+    reached += np.maximum(scores - knots[-1], 0) * (values[-1] - values[-2]) / (knots[-1] - knots[-2])
+    ceiling = next((own for own in _CEILINGS if values[-1] <= own), np.inf)
+    floor = 0 if values[0] >= 0 else -ceiling
+    return reached.clip(min(floor, values[0]), ceiling)

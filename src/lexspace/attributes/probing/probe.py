@@ -18,7 +18,7 @@ from lexspace.attributes.template_columns import given_away
 from lexspace.blas import reproducible
 from lexspace.errors import LexspaceError, check_seed
 from lexspace.inputs.entities.layouts import find_table_layout
-from lexspace.inputs.entities.matrix import labels_of, read_entities
+from lexspace.inputs.entities.matrix import labels_of, others_than, read_entities
 from lexspace.inputs.tables.reading import read_table
 from lexspace.inputs.tables.workbooks import SheetChoice
 from lexspace.notes import note, with_notes
@@ -41,6 +41,7 @@ def probe(
     group_by: str | None = None,
     sheet: str | None = None,
     entity: str | None = None,
+    only: Sequence[str] = (),
     exclude: Sequence[str] = (),
     kinds: Mapping[str, str] | None = None,
     aliases: Any = None,
@@ -69,11 +70,11 @@ def probe(
     group_by
         A column whose entities stay on one side of every split, such as the country of a city.
     sheet
-        Of a workbook. By default, the first that has more than one column.
+        Of a workbook. By default, the first that is more than a cover.
     entity
         The column of names, if it is not found.
-    exclude
-        Columns to leave alone.
+    only, exclude
+        The columns to probe, if not all; and columns to leave alone.
     kinds
         For a column, `number`, `date`, `boolean`, `category` or `categories`, where it would be read otherwise.
     aliases
@@ -100,6 +101,7 @@ def probe(
     sources = open_sources(space, layers, template, pooling)
     reserved = [name for name in (split_column, group_by) if name]
     reserved += [column for source in sources for column in given_away(source.space, layout)]
+    reserved += others_than(only, layout)
     entities = read_entities(layout, exclude, kinds or {}, min_count, reserved=reserved, filling=False)
     parts = labels_of(layout, split_column) if split_column else []
     groups = labels_of(layout, group_by) if group_by else [[] for _ in layout.names]

@@ -35,9 +35,9 @@ def _roles(blocks: str, spaced: str, skipped: str, inline: str = "") -> dict[str
 
 _HTML_ROLES = _roles(
     blocks="address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure "
-    "footer form h1 h2 h3 h4 h5 h6 header hr legend li main ol p pre section summary table td th tr ul",
+    "form h1 h2 h3 h4 h5 h6 header hr legend li main ol p pre section summary table td th tr ul",
     spaced="br img",
-    skipped="button head iframe math nav noscript rp rt script select style svg template textarea title",
+    skipped="button footer head iframe math nav noscript rp rt script select style svg template textarea title",
 )
 _XML_ROLES = _roles(
     blocks="ab cell div head item lg list p row sp speaker stage text u",

@@ -121,6 +121,15 @@ def read_entities(
     return reading.finished([replace(own, attributes=attribute_of[own.attributes]) for own in series])
 
 
+def others_than(wanted: Collection[str], layout: TableLayout) -> list[str]:
+    """The attributes that are not among these attributes and groups. If none is named, all are wanted."""
+    names = {same_name(name): name for name in ([wanted] if isinstance(wanted, str) else wanted)}
+    own = [{same_name(source.name), same_name(source.group)} for source in layout.sources]
+    if unknown := sorted(names.keys() - set().union(*own)):
+        raise _no_such(layout, names[unknown[0]])
+    return [source.name for source, its in zip(layout.sources, own, strict=True) if names and not its & names.keys()]
+
+
 def labels_of(layout: TableLayout, name: str) -> list[list[str]]:
     """Each entity's cells, as text, in a column or attribute that assigns splits or groups."""
     source = next((source for source in layout.sources if source.name == name), None)

@@ -19,6 +19,7 @@ from lexspace.inputs.tables.table import MOST_BYTES, Table
 from lexspace.notes import warn
 
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_LINES_OF_A_TABLE, _NUMBERS_OF_A_SERIES = 20, 6  # at least
 _LARGEST_EXACT = 2**53  # of the whole numbers that a float holds
 
 
@@ -37,9 +38,10 @@ class Sheet:
         _check_unpacked_size(data, name)
         with self._reading():
             self._book = fastexcel.read_excel(data)
-            sheet = self._named(choice.title) if choice and choice.title else self._first_visible(2 if choice else 1)
+            sheet = self._named(choice.title) if choice and choice.title else self._first_visible(bool(choice))
         if len(self._book.sheet_names) > 1 and not (choice and choice.title):
-            fix = "For another, pass --sheet." if choice else "For another, move that to the front."
+            titles = examples(self._book.sheet_names, 8)
+            fix = f"--sheet chooses among {titles}." if choice else "For another, move that to the front."
             warn(f"{name} has several sheets: reading {sheet.name!r}. {fix}")
         self.title = sheet.name
         text = pl.DataFrame(sheet).select(pl.all().replace("", None))
@@ -53,16 +55,16 @@ class Sheet:
             sheet = self._book.load_sheet(self.title, header_row=None, skip_rows=skipped_rows, schema_sample_rows=None)
             return pl.DataFrame(sheet)
 
-    def _first_visible(self, least_columns: int) -> Any:
-        narrow = None
+    def _first_visible(self, passes_covers: bool) -> Any:
+        cover = None
         for sheet in map(self._load, self._book.sheet_names):
-            if sheet.visible == "visible" and sheet.width >= least_columns:
-                return sheet
             if sheet.visible == "visible" and sheet.width:
-                narrow = narrow or sheet
-        if narrow is None:
+                if not (passes_covers and _is_cover(pl.DataFrame(sheet))):
+                    return sheet
+                cover = cover or sheet
+        if cover is None:
             raise LexspaceError(f"{self._name} is empty.")
-        return narrow
+        return cover
 
     def _named(self, title: str) -> Any:
         titles = self._book.sheet_names
@@ -104,6 +106,12 @@ def from_workbook(data: bytes, name: str, choice: SheetChoice | None = None) -> 
     header_line = lines.filter(is_used & (lines <= above)).last() if table.header else None
     origin = Origin(data, sheet.title, sheet.first_column + left_margin, header_line) if is_xlsx(data) else None  # type: ignore[arg-type]
     return replace(table, cells=table.cells.with_columns(columns), origin=origin)
+
+
+def _is_cover(text: pl.DataFrame) -> bool:
+    """One column, or a few lines with hardly a number."""
+    numbers = sum(cells.cast(pl.Float64, strict=False).count() for cells in text)
+    return text.width == 1 or (text.height < _LINES_OF_A_TABLE and numbers < _NUMBERS_OF_A_SERIES)
 
 
 def _check_unpacked_size(data: bytes, name: str) -> None:

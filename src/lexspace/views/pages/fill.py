@@ -22,7 +22,12 @@ def filled(result: "Filled") -> Page:
             0, Facts([("the vectors remove", f"{say.percent(result.vector_gain)} of the error on hidden cells")])
         )
     if result.cells.height:
-        columns = [Column("entity"), Column("attribute"), Column("value"), Column("80% interval, or chance")]
+        columns = [
+            Column("entity"),
+            Column("attribute"),
+            Column("value", "value"),
+            Column("80% interval, or chance", "value"),
+        ]
         columns += [Column("from", page_only=True), Column("because of", "prose", page_only=True)]
         shown, caption = _of_every_entity(result.cells)
         batches = (own.with_columns(result.intervals(own)) for own in shown.iter_slices(_MOST_CELLS))
@@ -30,7 +35,7 @@ def filled(result: "Filled") -> Page:
         blocks.append(TableBlock("Predictions", columns, cells, shown.height, 2 * _BRIEF, caption))
     if result.abstentions.height:
         reasons = result.abstentions.group_by("attribute", "reason", maintain_order=True).agg("entity")
-        rows = ([name, say.listed(entities, 3), reason] for name, reason, entities in reasons.iter_rows())
+        rows = ([name, say.listed(entities, 3, "; "), reason] for name, reason, entities in reasons.iter_rows())
         columns = [Column("attribute"), Column("of"), Column("reason", "prose")]
         blocks.append(TableBlock("Left empty", columns, rows, reasons.height, _BRIEF))
     if result.attributes.height:

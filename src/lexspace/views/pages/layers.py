@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from lexspace.attributes.answers import Probe
 
 _MEASURES = {"r2": "R²", "control_r2": "control R²", "nrs": "NRS", "accuracy": "accuracy"}
+_SIGNIFICANT = 0.05
 _GROUPS_DRAWN, _GROUPS_LISTED = 12, 10
 
 
@@ -33,7 +34,18 @@ def best(result: "Probe") -> str:
     """What the rest of the page is about, if there was a choice."""
     if result.spaces.height == 1:
         return ""
-    return f"best: {_name(result.spaces.filter('best').row(0, named=True), result.spaces)}"
+    name = _name(result.spaces.filter("best").row(0, named=True), result.spaces)
+    level = _tests(result).filter((pl.col("p_value") > _SIGNIFICANT) | (pl.col("difference") > 0)).height
+    return f"best: {name}, but not clearly ahead of {say.counted(level, 'other')}" if level else f"best: {name}"
+
+
+def _measures(spaces: pl.DataFrame) -> list[str]:
+    return [measure for measure in _MEASURES if spaces[measure].count()]
+
+
+def _tests(result: "Probe") -> pl.DataFrame:
+    """Against the chosen one, by the first measure that applies."""
+    return result.space_comparisons.filter(pl.col("measure").is_in(_measures(result.spaces)[:1]))
 
 
 def _name(row: dict[str, Any], spaces: pl.DataFrame) -> str:
@@ -43,20 +55,19 @@ def _name(row: dict[str, Any], spaces: pl.DataFrame) -> str:
 
 
 def _linear_probes(result: "Probe") -> TableBlock:
-    spaces = result.spaces
-    measures = [measure for measure in _MEASURES if spaces[measure].count()]
-    tests = result.space_comparisons.filter(pl.col("measure").is_in(measures[:1]))
+    spaces, measures, tests = result.spaces, _measures(result.spaces), _tests(result)
     table = spaces.join(tests, on=["space", "layer"], how="left", nulls_equal=True, maintain_order="left")
 
     def cells(row: dict[str, Any]) -> list[Text]:
         texts = [_name(row, spaces), *(say.fixed(row[measure]) for measure in measures)]
-        lead = "" if row["best"] or not row["difference"] else " above" if row["difference"] > 0 else " below"
-        texts.append("chosen" if row["best"] else say.p_value(row["p_value"]) + lead)
+        texts += (
+            ["chosen", ""] if row["best"] else [say.fixed(row["difference"], sign="+"), say.p_value(row["p_value"])]
+        )
         return [Span(text, "strong" if row["best"] else "") for text in texts]
 
-    columns = [Column("vectors"), *say.numbers(*map(_MEASURES.__getitem__, measures), "p")]
+    columns = [Column("vectors"), *say.numbers(*map(_MEASURES.__getitem__, measures), "lead", "p")]
     caption = "Ridge regression, scored on the test entities. The best was chosen without them."
-    caption += f" p tests whether a row's {_MEASURES[measures[0]]} is really above or below the chosen one's."
+    caption += f" lead: a row's {_MEASURES[measures[0]]} less the chosen one's. {gloss('p')}"
     caption += f" {gloss(*(_MEASURES[measure] for measure in measures))} control: the same with the names shuffled."
     return TableBlock("Linear probes", columns, map(cells, table.iter_rows(named=True)), table.height, None, caption)
 

@@ -11,7 +11,22 @@ from lexspace.space.lookup import word_class
 from lexspace.space.suffixes import read_suffix
 from lexspace.views.blocks import Column, Note, Span, Style, link
 
-_PARTS_OF_SPEECH = {"NOUN": "noun", "PROPN": "name", "VERB": "verb", "ADJ": "adjective", "ADV": "adverb"}
+_PARTS_OF_SPEECH = {
+    "NOUN": "noun",
+    "PROPN": "name",
+    "VERB": "verb",
+    "ADJ": "adjective",
+    "ADV": "adverb",
+    "ADP": "preposition",
+    "AUX": "auxiliary",
+    "CCONJ": "conjunction",
+    "SCONJ": "conjunction",
+    "DET": "determiner",
+    "INTJ": "interjection",
+    "NUM": "number",
+    "PART": "particle",
+    "PRON": "pronoun",
+}
 _MOST_LISTED, _MOST_FOLDED = 10, 20_000
 _MOST_READINGS, _LEAST_NAMED_SHARE = 5, 0.002
 
@@ -155,6 +170,8 @@ def reading_notes(result: _HasReadings, view: str | Callable[[str, str], str] = 
             continue
         read.add(typed)
         text: list[str | Span] = [f"{bare(typed)!r} is read as ", *_reading(chosen[0], ""), "."]
+        if typed in result.approximate:
+            text[-1] = ", counting this form alone."
         for at, other in enumerate(others):
             name = f"{other['word']}/{other['pos']}"
             address = view(typed, name) if callable(view) else view and link(view, word=name)

@@ -126,7 +126,8 @@ def _attributes(table: pl.DataFrame) -> TableBlock:
     columns += say.numbers("known", "p", page_only=True)
     columns += [Column("measure"), *say.numbers("default", "baseline")]
     caption = "The best of each group comes first. supported: the vectors beat the baseline by more than chance. "
-    caption += f"gain: the share of its error that they remove. {gloss('NRS', 'default', 'baseline')}"
+    caption += "gain: the share of its squared error, in ranks or chances, that they remove. That is a finer measure "
+    caption += f"than the score beside it. {gloss('NRS', 'default', 'baseline')}"
     if table["contradicted"].any():
         caption += " unclear: it passes the test, but on the test entities the baseline scores better."
     return TableBlock("Attributes", columns, map(cells, table.iter_rows(named=True)), table.height, 2 * _BRIEF, caption)

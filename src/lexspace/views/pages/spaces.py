@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from lexspace.views.blocks import Block, Column, Facts, Page, TableBlock
 from lexspace.views.pages import phrases as say
+from lexspace.views.pages.glossary import relation_heading
 
 if TYPE_CHECKING:
     from lexspace.building.parse import Parsed
@@ -28,10 +29,20 @@ def info(result: "Info", relations: bool = True) -> Page:
     blocks: list[Block] = [Facts([(name, _detail(value)) for name, value in facts.items() if value is not None])]
     if relations and result.relations is not None:
         rows = [
-            [part["context"][0], say.amount(sum(part["count"])), say.listed(part["relation"], _RELATIONS_NAMED)]
+            [
+                part["context"][0],
+                say.amount(sum(part["count"])),
+                relation_heading(part["relation"][0]),
+                say.listed(part["relation"], _RELATIONS_NAMED),
+            ]
             for part in result.relations.partition_by("context")
         ]
-        columns = [Column("context"), Column("count", "number"), Column("relations", "prose")]
+        columns = [
+            Column("context"),
+            Column("count", "number"),
+            Column("such as", "prose"),
+            Column("relations", "prose"),
+        ]
         blocks.append(TableBlock("Contexts", columns, rows, len(rows)))
     return Page(result.name, _KINDS.get(result.kind, result.kind), blocks)
 
