@@ -129,6 +129,13 @@ def test_a_users_long_paths(tmp_path, trees):
     assert triples(space) == naive(trees, raw_moves, paths, "NOUN")
 
 
+@pytest.mark.parametrize("name", PAPER)
+def test_a_path_alone_counts_as_it_does_among_others(tmp_path, trees, name):
+    (tmp_path / "own.paths").write_text(f"{name}: NOUN {PAPER[name]}\n")
+    space = build_text(tmp_path, written(trees), contexts=tmp_path / "own.paths")
+    assert triples(space) == naive(trees, graph, {name: PAPER[name]}, "NOUN")
+
+
 def test_windows(tmp_path, trees):
     expected = Counter(
         (word[0], f"near:{other[0]}")

@@ -157,11 +157,12 @@ def _follow(
             fits = marker == _ANY or marker == links[link, _MARKER]
             for earlier in range(step):
                 fits &= words[earlier] != word
-        if fits and step + 1 < paths.lengths[path]:
+        is_last = step + 1 == paths.lengths[path]
+        if fits and not is_last and first_links[word] != _END:
             step += 1
             words[step], link = word, first_links[word]
             continue
-        if fits:
+        if fits and is_last:
             relation = paths.relations[path]
             if paths.kept_steps[path] >= 0:
                 relation += links[taken[paths.kept_steps[path]], _MARKER]
