@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from corpus_samples import NOUNS, TOPICS, build_text, conllu, topical, zipfian
+from corpus_samples import NOUNS, TOPICS, build_text, conllu, documents, themed, topical, zipfian
 from scipy.stats import spearmanr
 
 import lexspace
@@ -144,3 +144,20 @@ def test_lists_and_sums_as_people_type_them(starter):
     assert starter.most_similar("king -man +woman").minus == ["man"]
     assert list(starter.most_similar(["violin", "violin"])) == list(starter.most_similar("violin"))
     assert "another part of speech" in starter.most_similar(["violin", "flute", "happy"]).notes[0]
+
+
+def test_what_an_earlier_release_prepared_is_removed(tmp_path):
+    space = build_text(tmp_path, documents(themed(200)))
+    (earlier := space.store.folder / "cache" / ("0" * 20)).mkdir(parents=True)
+    (mine := space.store.folder / "cache" / "mine").mkdir()
+    space.most_similar("cat")
+    assert not earlier.exists() and mine.exists()
+
+
+def test_neighbours_do_not_depend_on_how_the_words_are_reduced_in_blocks(tmp_path, monkeypatch):
+    for name in "ab":
+        (tmp_path / name).mkdir()
+    whole, in_blocks = (build_text(tmp_path / name, documents(themed(400))) for name in "ab")
+    expected = {word: whole.most_similar(word).neighbours for word in whole}
+    monkeypatch.setattr("lexspace.space.vectoriser._BLOCK_BOUNDS", (0, 2, 5, 100_000))
+    assert all(in_blocks.most_similar(word).neighbours.equals(table) for word, table in expected.items())

@@ -69,12 +69,19 @@ def _write(arrays: Arrays, entry: Path) -> None:
     scratch = entry.with_name(f"{entry.name}.{secrets.token_hex(4)}")
     try:
         scratch.mkdir(parents=True)
+        (scratch / source_digest("space")).touch()
         save_arrays(scratch, **arrays)
         (scratch / "arrays.json").write_text(json.dumps(list(arrays)))
-        folders = filter(Path.is_dir, cache_entries(entry.parent))
-        newest_first = sorted(folders, key=lambda folder: folder.stat().st_mtime, reverse=True)
-        for old in [entry, *newest_first[_MOST_ENTRIES:]]:
+        for old in [entry, *_surplus(entry.parent)]:
             shutil.rmtree(old, ignore_errors=True)
         scratch.rename(entry)
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _surplus(home: Path) -> list[Path]:
+    """The oldest entries, and the finished ones that another version of the code made."""
+    folders = filter(Path.is_dir, cache_entries(home))
+    newest_first = sorted(folders, key=lambda folder: folder.stat().st_mtime, reverse=True)
+    outdated = [own for own in newest_first if not own.suffix and not (own / source_digest("space")).exists()]
+    return newest_first[_MOST_ENTRIES:] + outdated

@@ -54,15 +54,15 @@ def legend(*sentences: str) -> Note:
 
 
 def context_legend(contexts: Iterable[str]) -> list[Note]:
-    """How to read contexts such as `of_X:cup`, with one of these as the example of each relation."""
-    examples: dict[str, str] = {}
+    """How to read contexts such as `of_X:cup`: the heading of each relation among them."""
+    headings: dict[str, str] = {}
     for context in contexts:
         relation, _, collocate = context.partition(":")
         if collocate and (heading := relation_heading(relation)):
-            examples.setdefault(relation, heading)
-    if not examples:
+            headings.setdefault(relation, heading)
+    if not headings:
         return []
-    meanings = "; ".join(f"{relation} = {heading}" for relation, heading in examples.items())
+    meanings = "; ".join(f"{relation} = {heading}" for relation, heading in headings.items())
     text: Text = Span(f"A context is a relation and a word in it. With X for the word itself: {meanings}.", "quiet")
     return [Note(text)]
 
