@@ -265,3 +265,5 @@ def test_a_cut_list_leads_to_more(starter, page):
     page.get_by_role("link", name="Show more").click()
     page.get_by_text("These are the first 100 neighbours").wait_for()
     assert page.locator("section").first.locator("tbody").count() == 100
+    page.wait_for_load_state()
+    assert page.evaluate("scrollY") > 0

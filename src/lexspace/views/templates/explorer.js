@@ -1,4 +1,4 @@
-// Suggestions while typing, and "/" to search. Every page works without this script.
+// Suggestions while typing, "/" to search, and the place in a list. Every page works without this script.
 // The list is our own, since a browser's would hide "receive" from somebody who has typed "recieve".
 const list = document.getElementById("suggestions");
 let pending;
@@ -68,3 +68,11 @@ document.addEventListener("keydown", (event) => {
     document.getElementById("search").select();
   }
 });
+
+// "Show more" keeps the reader's place. In a sketch every list grows, so there is no such place.
+for (const more of document.querySelectorAll('a[href*="top="]:not([href*="sketch?"])')) {
+  more.addEventListener("click", () => sessionStorage.setItem(more.href, scrollY));
+}
+const place = sessionStorage.getItem(location.href);
+sessionStorage.removeItem(location.href);
+if (place) scrollTo(0, Number(place));
