@@ -157,7 +157,7 @@ def _by_covariance(
         elif raw:
             moves = [(gradient - each * weights) / (spectra + each) for each in (_RAW_PENALTIES * unit).tolist()]
             losses = _left_out_losses(rotated, errors, known, moves, spectra, _RAW_PENALTIES * unit)
-            penalty = _RAW_PENALTIES[losses.argmin(axis=0)] * unit
+            penalty = _lowest_between(_RAW_PENALTIES, losses) * unit
         else:
             penalty = _choose_penalty(spectra, weights, gradient, loss, counts, unit)
         penalty = penalty.astype(features.dtype)
@@ -199,6 +199,20 @@ def _left_out_losses(
             left /= np.maximum(1 - squares @ (1 / (spectra[:, first] + penalty)), 1e-7)[:, alike]
             loss += np.einsum("ij,ij->j", left, left)
     return losses
+
+
+def _lowest_between(penalties: Floats, losses: Floats) -> Floats:
+    """For each attribute, the bottom of a parabola through its least loss and the two beside it.
+
+    >>> _lowest_between(np.array([1.0, 4.0, 16.0]), np.array([[9, 1], [1, 2], [1, 3]])).round(3)
+    array([8., 1.])
+    """
+    best, attributes = losses.argmin(axis=0), np.arange(losses.shape[1])
+    middle = best.clip(1, len(penalties) - 2)
+    before, least, after = (losses[middle + side, attributes] for side in (-1, 0, 1))
+    bend = before - 2 * least + after
+    shift = np.divide(before - after, 2 * bend, out=np.zeros(len(best)), where=(best == middle) & (bend > 0))
+    return np.exp(np.interp(best + shift, np.arange(len(penalties)), np.log(penalties)))
 
 
 def _choose_penalty(
