@@ -1,7 +1,8 @@
 """The call that made a result, written so that a reader of its report could make it again."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 _MOST_ITEMS, _LONGEST_TEXT = 5, 300
@@ -12,6 +13,8 @@ def write_call(name: str, arguments: Sequence[Any], keywords: Mapping[str, Any])
 
     >>> write_call("cluster", ["starter", list("abcdefg")], {"k": 2, "recipe": None})
     "lexspace.cluster('starter', ['a', 'b', 'c', 'd', 'e', … 7 in all], k=2)"
+    >>> write_call("words", ["my.space"], {"where": {"genre": "news"}})
+    "lexspace.words('my.space', where={'genre': 'news'})"
     """
     owner, _, name = name.rpartition(".")
     written = list(map(_write, arguments))
@@ -28,10 +31,16 @@ def _write(value: Any) -> str:
         return str(value)
     if hasattr(value, "has_counts"):  # a space
         return repr(value.name)
-    if isinstance(value, list | tuple | Mapping):
-        items = [_write(item) for item, _ in zip(value, range(_MOST_ITEMS), strict=False)]
-        rest = [f"… {len(value):,} in all"] * (len(value) > _MOST_ITEMS)
-        return f"[{', '.join(items + rest)}]" if not isinstance(value, Mapping) else f"{{{', '.join(items + rest)}}}"
+    if isinstance(value, list | tuple):
+        return "[" + _first_of(map(_write, value), len(value)) + "]"
+    if isinstance(value, Mapping):
+        pairs = (f"{_write(key)}: {_write(item)}" for key, item in value.items())
+        return "{" + _first_of(pairs, len(value)) + "}"
     if hasattr(value, "shape"):
         return f"<{type(value).__name__} of {' × '.join(f'{size:,}' for size in value.shape)}>"
     return repr(value) if type(value).__name__ == "Recipe" else f"<{type(value).__name__}>"
+
+
+def _first_of(items: Iterable[str], size: int) -> str:
+    written = ", ".join(islice(items, _MOST_ITEMS))
+    return f"{written}, … {size:,} in all" if size > _MOST_ITEMS else written
