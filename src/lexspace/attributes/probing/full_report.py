@@ -35,7 +35,8 @@ class FullReport:
         self._distances: list[Distances] = []
         self.outcomes: list[dict[str, Scores]] = []
 
-    def add_split(self, vectors: Floats, split: Split) -> None:
+    def add_split(self, vectors: Floats, split: Split, is_given: bool) -> None:
+        """A split that `is_given` by the user also decides which attributes are supported."""
         values, binary, position, seed = self._values, self._binary, self._position, self._seed
         test_vectors, test_values = vectors[split.test], values[split.test]
         jobs: list[Callable[[], Any]] = [
@@ -54,6 +55,7 @@ class FullReport:
         }
         if not self.outcomes:
             self._first_test, self.first_predictions = split.test, predicted["default"]
+        if is_given:
             self.support_of_test_rows = judge_given_split(model, vectors, values, split, self._unit)
 
         thresholds = {"default": decision_thresholds(values[split.seen][:, binary])}

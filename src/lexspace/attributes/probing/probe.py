@@ -124,7 +124,7 @@ def probe(
     with progress("Probing", splits + 1) as advance:
         for number, split in enumerate(chosen):
             own = matched if linear.best(number) is linear.best(0) else linear.best(number).matched()
-            report.add_split(own.vectors, split)
+            report.add_split(own.vectors, split, is_given=bool(split_column))
             advance(1)
         if split_column:
             support = report.support_of_test_rows
